@@ -1,0 +1,1 @@
+"""Conversations: engines, tools, and the loop that runs a turn."""

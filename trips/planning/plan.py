@@ -1,0 +1,181 @@
+"""The plan: one frozen value that holds a whole trip."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+
+from providers.geo import Position
+from providers.money import Money
+from providers.offers import Offer, Receipt
+from providers.places import Place
+from providers.queries import Mode
+from providers.rates import Rates
+from trips.planning.brief import Brief, UnlistedPlace
+
+
+class PlanError(Exception):
+    """Something that can't be done to a plan. The message is written for the traveller."""
+
+
+class Kind(StrEnum):
+    FLIGHT = "flight"
+    GROUND = "ground"
+    STAY = "stay"
+    VISIT = "visit"
+    MEAL = "meal"
+    OTHER = "other"
+
+
+class Allowance(StrEnum):
+    FOOD = "food"
+    LOCAL_TRANSPORT = "local_transport"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stop:
+    place: Place | UnlistedPlace
+    arrive: date  # the first night's date
+    depart: date
+
+    @property
+    def nights(self) -> int:
+        return (self.depart - self.arrive).days
+
+
+@dataclass(frozen=True, kw_only=True)
+class Endpoint:
+    """Where a flight or a ground leg starts or ends."""
+
+    name: str  # an airport's IATA code, or a town's name
+    position: Position | None = None
+    zone: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """Anything in a trip.
+
+    `start` and `end` are instants with the offset of their place, or dates where the time is unknown, or None
+    for an allowance or an idea. A stay's are its dates of check-in and check-out.
+    """
+
+    id: str
+    kind: Kind
+    title: str
+    start: datetime | date | None = None
+    end: datetime | date | None = None
+    price: Money | None = None  # for the whole party, in the currency quoted; None is unknown
+    receipt: Receipt = field(default_factory=lambda: Receipt(source="traveller"))
+    booked: bool = False
+    pinned: bool = False  # stays at its day and time through any re-planning
+    chosen: bool = (
+        False  # asked for by the traveller: may be moved, but is never dropped for something better
+    )
+    note: str = ""
+
+    position: Position | None = None
+    opening_hours: str | None = None
+    minutes: int | None = None  # how long it takes, where `start` and `end` don't say
+    placeholder: bool = False  # no venue yet, such as "Lunch": it happens wherever the traveller then is
+
+    origin: Endpoint | None = None
+    destination: Endpoint | None = None
+    mode: Mode | None = None
+    transfer: bool = False  # a ground leg between an airport and a town that has none
+
+    allowance: Allowance | None = None
+    offer: Offer | None = None  # what it was made from; the flights of one ticket share theirs
+    journey: int = 0  # which of a flight offer's journeys this is
+
+    @property
+    def starts_at(self) -> datetime | None:
+        return self.start if isinstance(self.start, datetime) else None
+
+    @property
+    def ends_at(self) -> datetime | None:
+        return self.end if isinstance(self.end, datetime) else None
+
+    @property
+    def first_day(self) -> date | None:
+        return self.start.date() if isinstance(self.start, datetime) else self.start
+
+    @property
+    def last_day(self) -> date | None:
+        return self.end.date() if isinstance(self.end, datetime) else self.end
+
+    @property
+    def is_transport(self) -> bool:
+        return self.kind in (Kind.FLIGHT, Kind.GROUND)
+
+    @property
+    def is_activity(self) -> bool:
+        return self.kind in (Kind.VISIT, Kind.MEAL)
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.pinned or self.booked
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    title: str = ""
+    brief: Brief = field(default_factory=Brief)
+    stops: tuple[Stop, ...] = ()  # in order; empty while places or dates are open
+    items: tuple[Item, ...] = ()
+    ideas: tuple[Item, ...] = ()  # undated, and not in the total
+    declined: tuple[str, ...] = ()  # ids of experiences that the traveller removed, so that they stay out
+    home_currency: str = "USD"
+    rates: Rates = field(default_factory=Rates)
+
+    @property
+    def currency(self) -> str:
+        return self.brief.budget.currency if self.brief.budget else self.home_currency
+
+    @property
+    def days(self) -> tuple[date, ...]:
+        """Every date from the first thing that happens to the last."""
+        dates = [day for stop in self.stops for day in (stop.arrive, stop.depart)]
+        dates += [day for item in self.items for day in (item.first_day, item.last_day) if day]
+        return days_between(min(dates), max(dates)) if dates else ()
+
+    def convert(self, money: Money) -> Money | None:
+        """In the plan's currency, or None where no rate is known."""
+        return self.rates.convert(money, self.currency)
+
+    def stop_on(self, day: date) -> Stop | None:
+        """Where that night is spent; on the last day, the stop that is being left."""
+        return next((stop for stop in reversed(self.stops) if stop.arrive <= day <= stop.depart), None)
+
+    def item(self, item_id: str) -> Item:
+        for item in (*self.items, *self.ideas):
+            if item.id == item_id:
+                return item
+        raise PlanError("That item is no longer in the trip.")
+
+    def of_kind(self, *kinds: Kind) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.kind in kinds)
+
+    def without(self, items: Iterable[Item]) -> "Plan":
+        ids = {item.id for item in items}
+        return replace(
+            self,
+            items=tuple(item for item in self.items if item.id not in ids),
+            ideas=tuple(idea for idea in self.ideas if idea.id not in ids),
+        )
+
+    def with_items(self, *items: Item) -> "Plan":
+        """Add these, in place of any item or idea with the same id."""
+        rest = self.without(items)
+        return replace(rest, items=(*rest.items, *items))
+
+    def shelved(self, *items: Item) -> "Plan":
+        """Turn these into undated ideas."""
+        rest = self.without(items)
+        ideas = (replace(item, start=None, end=None, pinned=False) for item in items)
+        return replace(rest, ideas=(*rest.ideas, *ideas))
+
+
+def days_between(first: date, last: date) -> tuple[date, ...]:
+    """Both ends included."""
+    return tuple(first + timedelta(days=offset) for offset in range((last - first).days + 1))
