@@ -1,0 +1,1 @@
+"""Who the traveller is: signing in, preferences and rate limits."""

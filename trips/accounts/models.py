@@ -1,0 +1,57 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from providers.rates import CURRENCIES
+
+DEFAULT_LOCALE = "en_US"
+
+
+def currency_choices() -> list[tuple[str, str]]:
+    # A callable, so that a new currency needs no migration.
+    return [(code, code) for code in CURRENCIES]
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.strip().lower(), **fields)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email__iexact=username)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    email = models.EmailField(unique=True)
+    home_city = models.CharField(max_length=200, blank=True)
+    currency = models.CharField(max_length=3, choices=currency_choices, default="USD")
+    locale = models.CharField(max_length=20, default=DEFAULT_LOCALE)
+    is_staff = models.BooleanField("can use the admin", default=False)
+    is_active = models.BooleanField("can sign in", default=True)
+    date_joined = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "email"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("email"),
+                name="user_email_unique_in_any_case",
+                violation_error_message="An account with this email address already exists.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.email

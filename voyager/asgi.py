@@ -1,0 +1,34 @@
+"""The ASGI application: pages over HTTP, conversations over WebSockets."""
+
+import os
+from typing import Any
+
+from asgiref.sync import ThreadSensitiveContext
+from channels.middleware import BaseMiddleware
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import AllowedHostsOriginValidator
+from django.core.asgi import get_asgi_application
+
+
+class OwnThread(BaseMiddleware):
+    """Give each socket its own thread for synchronous work, so that a slow call holds up no other socket."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
+        async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+            return await super().__call__(scope, receive, send)
+
+
+def _build() -> ProtocolTypeRouter:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "voyager.settings")
+    pages = get_asgi_application()
+
+    # These import models, so Django has to be set up first.
+    from channels.auth import AuthMiddlewareStack
+
+    from voyager.urls import websocket_urlpatterns
+
+    sockets = AllowedHostsOriginValidator(OwnThread(AuthMiddlewareStack(URLRouter(websocket_urlpatterns))))
+    return ProtocolTypeRouter({"http": pages, "websocket": sockets})
+
+
+application = _build()

@@ -1,0 +1,72 @@
+"""Where settings come from: the environment, two `.env` files and the data folder."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+CHECKOUT = PACKAGE_DIR.parent if (PACKAGE_DIR.parent / "manage.py").is_file() else None
+# A wheel carries templates/ and static/ inside the package.
+ASSETS_DIR = CHECKOUT or PACKAGE_DIR
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def flag(name: str) -> bool:
+    value = text(name, "0").lower()
+    if value not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
+        raise ImproperlyConfigured(f"{name} must be 1 or 0, not {value!r}.")
+    return value in {"1", "true", "yes", "on"}
+
+
+def number(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or int(value) < 1:
+        raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {value!r}.")
+    return int(value)
+
+
+def load() -> Path:
+    """Read the `.env` files and return the data folder. What is set first wins."""
+    if CHECKOUT:
+        _read_dotenv(CHECKOUT)
+    default = platformdirs.user_data_dir("voyager", appauthor=False)
+    data_dir = Path(text("VOYAGER_DATA_DIR", default)).expanduser().resolve()
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Can't use {data_dir} as the data folder: {error.strerror}. Set VOYAGER_DATA_DIR to another."
+        ) from error
+    _read_dotenv(data_dir)
+    return data_dir
+
+
+def _read_dotenv(folder: Path) -> None:
+    path = folder / ".env"
+    if path.is_file() and not flag("VOYAGER_IGNORE_DOTENV"):
+        environ.Env.read_env(path, encoding="utf-8-sig", parse_comments=True)
+
+
+def kept_secret(path: Path) -> str:
+    """The secret in `path`, made on first use and readable by its owner alone."""
+    if not path.exists():
+        # Written aside and linked in, so that processes starting together agree on one whole secret.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()
