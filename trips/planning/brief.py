@@ -98,6 +98,7 @@ class Brief:
     destinations: tuple[Destination, ...] = ()
     keep_order: bool = False  # the destinations are to be visited in the order given
     start: date | None = None  # the day of leaving home
+    arrive: date | None = None  # the day of reaching the first stop; used where `start` is open
     end: date | None = None  # the day of leaving the last stop
     nights: int | None = None  # at the destinations; used where `end` is open
     one_way: bool = False

@@ -1,10 +1,17 @@
 """Turning offers into the items of a plan."""
 
+from datetime import timedelta
+
 from providers.money import Money
 from providers.offers import Experience, FlightOffer, GroundOffer, Offer, StayOffer
 from providers.places import Airport, Place
 from providers.queries import Mode, Party
 from trips.planning.plan import Endpoint, Item, Kind
+
+
+def days_on_the_road(minutes: int) -> int:
+    """How many midnights a ground leg passes if it leaves at 09:00."""
+    return (9 * 60 + minutes) // (24 * 60)
 
 
 def endpoint(place: Airport | Place) -> Endpoint:
@@ -82,7 +89,7 @@ def _ground_leg(offer: GroundOffer) -> Item:
         kind=Kind.GROUND,
         title=f"{offer.origin.name} to {offer.destination.name} by {offer.mode}",
         start=offer.day,
-        end=offer.day,
+        end=offer.day + timedelta(days=days_on_the_road(offer.minutes)),
         price=offer.price,
         receipt=offer.receipt,
         minutes=offer.minutes,

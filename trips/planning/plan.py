@@ -18,6 +18,10 @@ class PlanError(Exception):
     """Something that can't be done to a plan. The message is written for the traveller."""
 
 
+class Question(PlanError):
+    """A contradiction or a gap that only the traveller can settle. The message asks them."""
+
+
 class Kind(StrEnum):
     FLIGHT = "flight"
     GROUND = "ground"
@@ -174,6 +178,15 @@ class Plan:
         rest = self.without(items)
         ideas = (replace(item, start=None, end=None, pinned=False) for item in items)
         return replace(rest, ideas=(*rest.ideas, *ideas))
+
+
+@dataclass(frozen=True)
+class Change:
+    """A plan as it would be after something is done to it."""
+
+    plan: Plan
+    summary: str  # for the history, with no full stop: "Added Park Güell"
+    notes: tuple[str, ...] = ()  # sentences on whatever else the traveller should hear
 
 
 def days_between(first: date, last: date) -> tuple[date, ...]:

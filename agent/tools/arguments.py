@@ -1,0 +1,121 @@
+"""What each tool accepts. Anything else is refused."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from providers.queries import Amenity, Mode
+from trips.planning.brief import MAX_STOPS
+from trips.planning.updates import (
+    AmenityName,
+    Amount,
+    Arguments,
+    BriefUpdate,
+    CabinName,
+    Clock,
+    Name,
+    Sentence,
+)
+
+Id = Annotated[str, StringConstraints(pattern=r"^[\w.:-]{1,64}$")]
+StopNumber = Annotated[int, Field(ge=1, le=MAX_STOPS, description="Which stop, counting from 1.")]
+
+
+class Nothing(Arguments):
+    pass
+
+
+class Draft(Arguments):
+    brief: BriefUpdate | None = Field(None, description="What is new or changed in the brief.")
+    afresh: bool = Field(False, description="Choose everything that isn't pinned or booked again.")
+
+
+class WhatIf(Arguments):
+    label: Name = Field(description="The change in a few words, such as 'Fly out a day later'.")
+    brief: BriefUpdate
+
+
+class SearchFlights(Arguments):
+    leg: int = Field(
+        1, ge=1, le=MAX_STOPS + 1, description="1 is from home (with the return); 2 leaves stop 1."
+    )
+    cabin: CabinName | None = None
+    nonstop: bool | None = None
+    depart: date | None = Field(None, description="Only to look at another day than the trip's.")
+    back: date | None = Field(None, description="Likewise, for the return.")
+    sort: Literal["best", "price", "duration"] = "best"
+
+
+class SearchGround(Arguments):
+    leg: int = Field(1, ge=1, le=MAX_STOPS + 1, description="1 is from home; 2 leaves stop 1.")
+
+
+class SearchStays(Arguments):
+    stop: StopNumber = 1
+    name: Name | None = Field(None, description="One property that the traveller named.")
+    amenities: list[AmenityName] = Field([], max_length=len(Amenity))
+    min_stars: int | None = Field(None, ge=1, le=5)
+    max_nightly: Amount | None = None
+    sort: Literal["best", "price", "rating", "distance"] = "best"
+
+
+class SearchExperiences(Arguments):
+    stop: StopNumber | None = None
+    day: date | None = Field(None, description="Instead of stop: wherever the traveller is on this day.")
+    text: Name | None = Field(None, description="A name or a kind of thing. Leave out for the sights.")
+    near_stay: bool = False
+
+
+class SelectOffer(Arguments):
+    offer_id: Id
+    day: date | None = Field(None, description="For an experience; code finds one if left out.")
+    time: Clock | None = None
+
+
+class AddActivity(Arguments):
+    title: Name = Field(description="A place's name, or a kind of thing such as 'cooking class'.")
+    meal: bool = False
+    stop: StopNumber | None = None
+    day: date | None = None
+    time: Clock | None = Field(None, description="Local. Giving one pins the item.")
+    minutes: int | None = Field(None, ge=5, le=16 * 60)
+    note: Sentence = ""
+
+
+class AddTransport(Arguments):
+    mode: Mode = Mode.FLIGHT
+    origin: Name = Field(description="An airport code for a flight, else a town.")
+    destination: Name
+    day: date = Field(description="Of departure.")
+    departs: Clock | None = Field(None, description="Local time.")
+    arrives: Clock | None = Field(None, description="Local time.")
+    arrival_day: date | None = Field(None, description="Code works it out if left out.")
+
+
+class AddStay(Arguments):
+    title: Name
+    stop: StopNumber = 1
+
+
+class OneItem(Arguments):
+    item_id: Id
+
+
+class MoveItem(OneItem):
+    day: date | None = None
+    time: Clock | None = Field(None, description="Local. Giving one pins the item.")
+
+
+class PinItem(OneItem):
+    pinned: bool = True
+
+
+class ScheduleDays(Arguments):
+    days: list[date] | None = Field(None, max_length=31, description="Leave out for all days.")
+    afresh: bool = Field(False, description="Forget the earlier order.")
+
+
+class DecidePreview(Arguments):
+    decision: Literal["apply", "discard"]
+    preview_id: Id | None = Field(None, description="Needed only where several are open.")

@@ -1,0 +1,85 @@
+"""One typed definition gives a tool its name, description, schema and validation."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Generic, Literal, TypedDict, TypeVar, get_type_hints
+
+from trips.access import Access
+from trips.planning.plan import Change, Plan
+from trips.planning.updates import Arguments
+from trips.searches import Searches
+
+A = TypeVar("A", bound=Arguments)
+
+
+class Card(TypedDict):
+    """Something for the page to draw beside a reply, from the database."""
+
+    kind: Literal["listing", "preview", "budget"]
+    id: str  # of the listing or the preview
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    access: Access
+    now: datetime
+    searches: Searches
+
+    @property
+    def plan(self) -> Plan:
+        return self.access.trip.plan
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    summary: str  # what happened, in sentences fit to show the traveller as they are
+    data: Mapping[str, Any] = field(default_factory=dict)  # compact and JSON-ready, for the engine
+    change: Change | None = None  # the runner saves it, in one transaction with this result
+    cards: tuple[Card, ...] = ()
+    question: str = ""  # what the traveller must answer before planning can go on
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A]):
+    """`run` saves nothing to the plan itself. It raises `PlanError` for a call that can't be carried out."""
+
+    name: str
+    description: str
+    label: str  # for the trail: "Searching flights"
+    writes: bool  # such a tool needs an editor, and runs alone and in order
+    arguments: type[A]
+    run: Callable[[ToolContext, A], ToolResult]
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = _without_noise(self.arguments.model_json_schema())
+        return schema
+
+
+def tool(label: str, *, writes: bool = False) -> Callable[[Callable[[ToolContext, A], ToolResult]], Tool[A]]:
+    """Make a tool of a function. Its docstring is what the model reads."""
+
+    def define(run: Callable[[ToolContext, A], ToolResult]) -> Tool[A]:
+        arguments = get_type_hints(run)["arguments"]
+        return Tool(run.__name__, inspect.getdoc(run) or "", label, writes, arguments, run)
+
+    return define
+
+
+def _without_noise(schema: Any) -> Any:
+    """Drop generated titles and null defaults, which cost tokens on every call and tell the model nothing."""
+    if isinstance(schema, list):
+        return [_without_noise(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: _without_noise(value)
+        for key, value in schema.items()
+        if not (key == "title" and isinstance(value, str)) and not (key == "default" and value is None)
+    }

@@ -1,0 +1,134 @@
+"""The only way to write a trip.
+
+A change is worked out from a plan with no transaction open, since that may mean searching and solving. It is
+then saved only if the trip is still at that revision; if not, it is worked out again from the newer plan.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils import timezone
+
+from trips import events
+from trips.access import Access, Role
+from trips.accounts.models import User
+from trips.models import Preview, Revision, Trip, dump_plan
+from trips.planning.plan import Change, Plan, PlanError
+from trips.planning.settle import settle
+
+ATTEMPTS = 4
+UNTITLED = "New trip"
+
+T = TypeVar("T")
+
+
+class Stale(PlanError):
+    def __init__(self) -> None:
+        super().__init__("The trip changed while this was being worked out, so nothing was saved. Try again.")
+
+
+@dataclass(frozen=True)
+class Restoration(Change):
+    restores: int = 0
+
+
+@dataclass(frozen=True)
+class AppliedPreview(Change):
+    preview_id: str = ""
+
+
+@transaction.atomic
+def create(user: User) -> Access:
+    document = dump_plan(Plan(home_currency=user.currency))
+    trip = Trip.objects.create(owner=user, title=UNTITLED, document=document)
+    trip.revisions.create(number=0, author=user, via=Revision.Via.PAGE, summary="Started", document=document)
+    return Access(trip, user, Role.OWNER)
+
+
+def apply(access: Access, make: Callable[[Plan], Change], *, via: Revision.Via = Revision.Via.PAGE) -> Change:
+    """Work out a change from the current plan, and save it."""
+
+    def attempt(current: Access) -> Change:
+        current.require(Role.EDITOR)
+        change = make(current.trip.plan)
+        save(current, change, via=via)
+        return change
+
+    return until_fresh(access, attempt)
+
+
+def until_fresh(access: Access, attempt: Callable[[Access], T]) -> T:
+    """Run `attempt` on the trip as it now is, again if someone else saved first."""
+    for _ in range(ATTEMPTS - 1):
+        try:
+            return attempt(access.refreshed())
+        except Stale:
+            continue
+    return attempt(access.refreshed())
+
+
+def save(access: Access, change: Change, *, via: Revision.Via) -> None:
+    """Store a change that was worked out from `access.trip.plan`. One that changes nothing leaves no trace."""
+    access.require(Role.EDITOR)
+    trip, plan = access.trip, settle(change.plan)
+    if plan == trip.plan:
+        return
+    document, days = dump_plan(plan), plan.days
+    with transaction.atomic():
+        won = Trip.objects.filter(pk=trip.pk, revision=trip.revision).update(
+            revision=trip.revision + 1,
+            document=document,
+            title=plan.title or UNTITLED,
+            starts_on=days[0] if days else None,
+            ends_on=days[-1] if days else None,
+            updated_at=timezone.now(),
+        )
+        if not won:
+            raise Stale
+        trip.revisions.create(
+            number=trip.revision + 1,
+            author=access.user,
+            via=via,
+            summary=change.summary[:300],
+            restores=change.restores if isinstance(change, Restoration) else None,
+            document=document,
+        )
+        if isinstance(change, AppliedPreview):
+            trip.previews.filter(pk=change.preview_id).update(status=Preview.Status.APPLIED)
+        events.publish(trip.pk, events.TRIP_CHANGED)
+
+
+def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoration:
+    """The change that goes back to before revision `number`; by default, one more step back.
+
+    Booked items stay, and so do items that were pinned after that revision.
+    """
+    revisions = access.trip.revisions
+    undone = (
+        (revisions.all() if number is None else revisions.filter(number=number)).order_by("number").last()
+    )
+    while number is None and undone and undone.restores is not None:
+        undone = revisions.get(number=undone.restores)
+    if undone is None or undone.number == 0:
+        raise PlanError("There is nothing to undo.")
+    before = revisions.get(number=undone.number - 1)
+    pinned_then = {item.id for item in undone.plan.items if item.pinned}
+    staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
+    restored = replace(before.plan.with_items(*staying), home_currency=plan.home_currency)
+    return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
+
+
+@transaction.atomic
+def set_status(access: Access, status: Trip.Status) -> None:
+    access.require(Role.OWNER)
+    Trip.objects.filter(pk=access.trip.pk).update(status=status)
+    events.publish(access.trip.pk, events.TRIP_CHANGED)
+
+
+@transaction.atomic
+def delete(access: Access) -> None:
+    access.require(Role.OWNER)
+    events.publish(access.trip.pk, events.TRIP_DELETED)
+    Trip.objects.filter(pk=access.trip.pk).delete()

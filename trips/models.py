@@ -1,0 +1,125 @@
+"""A trip, its history, and what was looked at on the way."""
+
+import secrets
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from pydantic import TypeAdapter
+
+from trips.planning.plan import Plan
+
+_PLANS = TypeAdapter(Plan)
+
+
+def public_id() -> str:
+    return secrets.token_hex(10)
+
+
+def dump_plan(plan: Plan) -> Any:
+    return _PLANS.dump_python(plan, mode="json")
+
+
+class HoldsPlan(models.Model):
+    document = models.JSONField(editable=False)
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def plan(self) -> Plan:
+        return _PLANS.validate_python(self.document)
+
+
+class Trip(HoldsPlan):
+    """Load one through `trips.access`, and write it through `trips.changes`."""
+
+    class Status(models.TextChoices):
+        PLANNING = "planning"
+        SAVED = "saved"
+        ARCHIVED = "archived"
+
+    id = models.CharField(primary_key=True, max_length=20, default=public_id, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="trips")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLANNING)
+    revision = models.PositiveIntegerField(default=0, editable=False)
+    last_event = models.PositiveBigIntegerField(default=0, editable=False)
+    # Copied from the plan on every change, so that the database can search and sort by them.
+    title = models.CharField(max_length=200, editable=False)
+    starts_on = models.DateField(null=True, editable=False)
+    ends_on = models.DateField(null=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["owner", "-updated_at"], name="trip_recent_by_owner")]
+        constraints = [
+            models.CheckConstraint(
+                name="trip_status_known", condition=models.Q(status__in=["planning", "saved", "archived"])
+            ),
+            models.CheckConstraint(
+                name="trip_ends_after_start", condition=models.Q(ends_on__gte=models.F("starts_on"))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("trip", args=[self.pk])
+
+
+class Revision(HoldsPlan):
+    """The whole plan after one change. Number 0 is the empty trip."""
+
+    class Via(models.TextChoices):
+        PAGE = "page"
+        AGENT = "agent"
+
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    via = models.CharField(max_length=10, choices=Via)
+    summary = models.CharField(max_length=300)
+    restores = models.PositiveIntegerField(null=True, help_text="For an undo, the revision brought back.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["trip", "number"], name="revision_numbered_once")]
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.summary}"
+
+
+class Preview(HoldsPlan):
+    """A change that is worked out but not made: a what-if, or a concession when nothing fits."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        APPLIED = "applied"
+        DISCARDED = "discarded"
+
+    id = models.CharField(primary_key=True, max_length=20, default=public_id, editable=False)
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="previews")
+    label = models.CharField(max_length=200)
+    base = models.CharField(max_length=64, help_text="A digest of the only plan to which it applies.")
+    effects = models.JSONField(help_text="What moves, what breaks and the difference in cost, as sentences.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class Listing(models.Model):
+    """A search as this trip was shown it: which of its offers, in which order."""
+
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="listings")
+    search = models.ForeignKey("providers.Search", models.PROTECT, related_name="+")
+    offer_ids = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Search {self.search_id} for trip {self.trip_id}"
