@@ -1,0 +1,27 @@
+"""What comes out of the gateway: offers, or why there are none."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from providers.offers import Offer
+from providers.queries import Query
+
+
+class Status(StrEnum):
+    FOUND = "found"
+    EMPTY = "empty"  # the source answered, and has nothing
+    FAILED = "failed"  # the source didn't answer, so there may well be something
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    search_id: int
+    query: Query
+    status: Status
+    offers: tuple[Offer, ...]
+    source: str
+    synthetic: bool
+    problem: str  # why it failed, in words for the traveller
+    cached: bool  # an earlier search was reused
+    fetched_at: datetime
