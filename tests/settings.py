@@ -27,3 +27,5 @@ DATABASES["default"]["TEST"] = {
     "NAME": f"test_voyager_{os.getpid()}" if _services["DATABASE_URL"] else f"{_scratch}/test.sqlite3"
 }
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Saves each test client from listing every static file.
+SERVESTATIC_AUTOREFRESH = True

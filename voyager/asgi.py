@@ -6,8 +6,19 @@ from typing import Any
 from asgiref.sync import ThreadSensitiveContext
 from channels.middleware import BaseMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
-from channels.security.websocket import AllowedHostsOriginValidator
+from channels.security.websocket import AllowedHostsOriginValidator, WebsocketDenier
 from django.core.asgi import get_asgi_application
+
+
+class SameOrigin(BaseMiddleware):
+    """Refuse a socket opened by a page on another port, which ALLOWED_HOSTS alone lets through."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
+        headers = dict(scope["headers"])
+        origin = headers.get(b"origin", b"").partition(b"://")[2]
+        if headers.get(b"host", origin) != origin:
+            return await WebsocketDenier()(scope, receive, send)
+        return await super().__call__(scope, receive, send)
 
 
 class OwnThread(BaseMiddleware):
@@ -27,8 +38,8 @@ def _build() -> ProtocolTypeRouter:
 
     from voyager.urls import websocket_urlpatterns
 
-    sockets = AllowedHostsOriginValidator(OwnThread(AuthMiddlewareStack(URLRouter(websocket_urlpatterns))))
-    return ProtocolTypeRouter({"http": pages, "websocket": sockets})
+    sockets = OwnThread(AuthMiddlewareStack(URLRouter(websocket_urlpatterns)))
+    return ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
 
 
 application = _build()

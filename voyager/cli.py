@@ -5,7 +5,9 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands
+
+from voyager import database
 
 # These need no tables, or manage the migrations themselves.
 _WITHOUT_MIGRATING = frozenset(
@@ -22,7 +24,7 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     if arguments[0] in get_commands().keys() - _WITHOUT_MIGRATING and not {"-h", "--help"} & set(arguments):
-        _migrate_embedded()
+        database.migrate_if_embedded()
     execute_from_command_line(["voyager", *arguments])
 
 
@@ -35,14 +37,3 @@ def route(arguments: list[str]) -> list[str]:
     if command == "check" and rest and not any(word.startswith(_DJANGO_CHECK_OPTIONS) for word in rest):
         return ["check_trip", *rest]
     return arguments
-
-
-def _migrate_embedded() -> None:
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    if connection.vendor != "sqlite":
-        return
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", interactive=False, verbosity=0)

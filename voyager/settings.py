@@ -1,5 +1,6 @@
 """Django settings. docs/settings.md describes those that an operator sets."""
 
+from datetime import timedelta
 from typing import Any
 
 import environ
@@ -47,6 +48,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
 ]
 
 MIDDLEWARE = [
@@ -60,7 +62,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "trips.accounts.middleware.RequestLimitMiddleware",
+    "trips.accounts.middleware.SignInRequiredMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
 
@@ -70,15 +73,17 @@ TEMPLATES = [
         "DIRS": [env.ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["lucide.templatetags.lucide"],
+            "builtins": ["voyager.templatetags.look"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "voyager.rendering.installation",
             ],
         },
     }
 ]
+FORM_RENDERER = "voyager.rendering.FormRenderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [env.ASSETS_DIR / "static"]
@@ -122,6 +127,28 @@ else:
         "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}
     }
 
+# Jobs: Celery runs them when there is a Redis, and otherwise the server does
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULE_FILENAME = str(VOYAGER_DATA_DIR / "beat-schedule")
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "clear expired sessions": {"task": "voyager.tasks.clear_expired_sessions", "schedule": timedelta(days=1)},
+}
+
+# Email
+
+EMAIL_URL = env.text("EMAIL_URL")
+DEFAULT_FROM_EMAIL = env.text("VOYAGER_EMAIL_FROM", "Voyager <voyager@localhost>")
+EMAIL_TIMEOUT = 15
+if EMAIL_URL:
+    vars().update(environ.Env.email_url_config(EMAIL_URL))
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    EMAIL_FILE_PATH = VOYAGER_DATA_DIR / "emails"
+
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
@@ -137,9 +164,27 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {"login_failed": "10/15m/key,50/15m/ip"}
+ACCOUNT_ADAPTER = "trips.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "trips.accounts.entrance.SignInForm",
+    "signup": "trips.accounts.entrance.SignUpForm",
+    "reset_password": "trips.accounts.entrance.ResetForm",
+    "reset_password_from_key": "trips.accounts.entrance.NewPasswordForm",
+    "change_password": "trips.accounts.entrance.ChangePasswordForm",
+}
 
 # Browser security
 
+# Browsers share localhost's cookies between ports, so Django's default names would clash with other apps.
+SESSION_COOKIE_NAME = "voyager_session"
+CSRF_COOKIE_NAME = "voyager_csrf"
+CSRF_COOKIE_HTTPONLY = True
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -150,4 +195,24 @@ CONTENT_SECURITY_POLICY = {
         "form-action": [SELF],
         "frame-ancestors": [NONE],
     }
+}
+
+# Logging: all to standard error, so that a command's output stays its own
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "class": "voyager.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "INFO" if DEBUG else "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "NOTSET"},
+        # Below this level they log URLs and bodies, which hold keys and what travellers wrote.
+        **{name: {"level": "WARNING"} for name in ("anthropic", "httpx", "httpx2", "httpcore", "httpcore2")},
+    },
 }

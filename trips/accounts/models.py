@@ -7,8 +7,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from providers.rates import CURRENCIES
-
-DEFAULT_LOCALE = "en_US"
+from trips.accounts import locales
 
 
 def currency_choices() -> list[tuple[str, str]]:
@@ -34,7 +33,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)
     home_city = models.CharField(max_length=200, blank=True)
     currency = models.CharField(max_length=3, choices=currency_choices, default="USD")
-    locale = models.CharField(max_length=20, default=DEFAULT_LOCALE)
+    locale = models.CharField(max_length=20, default=locales.DEFAULT, validators=[locales.validate])
     is_staff = models.BooleanField("can use the admin", default=False)
     is_active = models.BooleanField("can sign in", default=True)
     date_joined = models.DateTimeField(default=timezone.now)
@@ -55,3 +54,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.email
+
+    def clean(self) -> None:
+        # Signing in looks addresses up in lower case.
+        self.email = self.email.lower()

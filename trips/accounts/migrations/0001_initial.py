@@ -4,6 +4,7 @@ import django.db.models.functions.text
 import django.utils.timezone
 from django.db import migrations, models
 
+import trips.accounts.locales
 import trips.accounts.models
 
 
@@ -42,7 +43,12 @@ class Migration(migrations.Migration):
                         choices=trips.accounts.models.currency_choices, default="USD", max_length=3
                     ),
                 ),
-                ("locale", models.CharField(default="en_US", max_length=20)),
+                (
+                    "locale",
+                    models.CharField(
+                        default="en_US", max_length=20, validators=[trips.accounts.locales.validate]
+                    ),
+                ),
                 ("is_staff", models.BooleanField(default=False, verbose_name="can use the admin")),
                 ("is_active", models.BooleanField(default=True, verbose_name="can sign in")),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now)),

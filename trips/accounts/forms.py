@@ -1,0 +1,28 @@
+from babel.numbers import get_currency_name
+from django import forms
+
+from providers import atlas
+from providers.rates import CURRENCIES
+from trips.accounts import locales
+
+
+def _currencies() -> list[tuple[str, str]]:
+    return [(code, f"{code} · {get_currency_name(code, locale='en')}") for code in CURRENCIES]
+
+
+class PreferencesForm(forms.Form):
+    home_city = forms.CharField(
+        max_length=200, required=False, help_text="Trips start here unless you say otherwise."
+    )
+    currency = forms.ChoiceField(choices=_currencies, help_text="For trips whose budget names no currency.")
+    locale = forms.ChoiceField(label="Dates and numbers", choices=locales.choices)
+
+    def clean_home_city(self) -> str:
+        text: str = self.cleaned_data["home_city"]
+        if not text:
+            return ""
+        if match := atlas.find(text):
+            return match.place.full_name
+        near = " or ".join(place.full_name for place in atlas.suggest(text)[:3])
+        advice = f"Did you mean {near}?" if near else "Try the nearest larger town."
+        raise forms.ValidationError(f"Voyager doesn't know “{text}”. {advice}")

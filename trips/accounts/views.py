@@ -1,0 +1,21 @@
+from typing import cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from trips.accounts.forms import PreferencesForm
+from trips.accounts.models import User
+
+
+def preferences(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form = PreferencesForm(
+        request.POST if request.method == "POST" else None,
+        initial={name: getattr(user, name) for name in PreferencesForm.base_fields},
+    )
+    if form.is_valid():
+        User.objects.filter(pk=user.pk).update(**form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("account")
+    return render(request, "account/preferences.html", {"form": form})

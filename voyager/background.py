@@ -1,0 +1,41 @@
+"""What the server does beside answering requests."""
+
+import importlib
+import logging
+import time
+
+from django.conf import settings
+from django.db import connections
+from django.utils.module_loading import import_string
+
+from providers import atlas
+
+logger = logging.getLogger(__name__)
+
+
+def warm_up() -> None:
+    """Load what is slow to load, so that the first traveller doesn't wait for it."""
+    atlas.find("Paris")
+    if settings.ANTHROPIC_API_KEY:
+        importlib.import_module("anthropic")
+
+
+def run_periodic_jobs() -> None:
+    """Stand in for Celery's beat and worker when there is no Redis."""
+    last_runs: dict[str, float] = {}
+    while True:
+        time.sleep(60)
+        run_due_jobs(last_runs, now=time.time())
+
+
+def run_due_jobs(last_runs: dict[str, float], *, now: float) -> None:
+    for name, job in settings.CELERY_BEAT_SCHEDULE.items():
+        if name in last_runs and now - last_runs[name] < job["schedule"].total_seconds():
+            continue
+        last_runs[name] = now
+        try:
+            import_string(job["task"])()
+        except Exception:
+            logger.exception("The job %r failed.", name)
+        finally:
+            connections.close_all()

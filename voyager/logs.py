@@ -1,0 +1,14 @@
+"""Log lines without the secrets that addresses can carry."""
+
+import logging
+import re
+
+_SECRETS = re.compile(
+    r"(/first-admin/|/password/reset/key/|/confirm-email/|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
+    r"|(://)[^\s/@]*:[^\s/@]+(?=@)"
+)
+
+
+class Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRETS.sub(r"\1\2[hidden]", super().format(record))
