@@ -1,0 +1,163 @@
+"""One attempt at a turn: the loop, and beside it the heartbeat, the deadline and the streaming of its text."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from time import monotonic
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import Http404
+
+from agent import tools
+from agent.engines.base import Asked, Engine, EngineError, TurnContext
+from agent.faults import log_fault
+from agent.lease import Lease, LeaseLost
+from agent.loop import Event, Said, ToolStarted, converse
+from agent.models import Turn
+from agent.storable import storable_text
+from agent.threads import quickly
+from agent.tools.runner import Runner
+from trips import events
+from trips.access import access_trip
+
+logger = logging.getLogger(__name__)
+
+TEXT_SECONDS = 0.15
+HEARTBEAT_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Turn.Status
+    notice: str = ""
+
+
+DONE = Ending(Turn.Status.DONE)
+STOPPED = Ending(Turn.Status.STOPPED, "Stopped. Any changes made so far are kept.")
+INTERRUPTED = Ending(
+    Turn.Status.INTERRUPTED, "This answer was interrupted. Any changes made so far are kept."
+)
+TIMED_OUT = Ending(
+    Turn.Status.FAILED, "This took too long and was stopped. Any changes made so far are kept."
+)
+BROKEN = Ending(Turn.Status.FAILED, "Something went wrong in Voyager. Any changes made so far are kept.")
+
+_halts: dict[Lease, Callable[[], object]] = {}
+
+
+def halt(lease: Lease) -> None:
+    """From any thread: if the turn runs in this process, don't leave it until the next heartbeat."""
+    if wake := _halts.get(lease):
+        wake()
+
+
+class Execution:
+    def __init__(self, turn: Turn, on_event: Callable[[Event], None] | None = None) -> None:
+        self._turn = turn
+        self._lease = Lease.of(turn)
+        self._on_event = on_event or (lambda event: None)
+        self._reply = self._sent = self._saved = ""
+        self._asked = False
+        self._saving = asyncio.Lock()
+
+    async def run(self) -> None:
+        loop, halted = asyncio.get_running_loop(), asyncio.Event()
+        _halts[self._lease] = lambda: loop.call_soon_threadsafe(halted.set)
+        # Whichever ends first ends the turn.
+        tasks = [asyncio.create_task(job) for job in (self._converse(), self._keep_up(), self._until(halted))]
+        ending = INTERRUPTED  # stands if the server shuts down
+        try:
+            done, _ = await asyncio.wait(
+                tasks, timeout=settings.VOYAGER_TURN_SECONDS, return_when=asyncio.FIRST_COMPLETED
+            )
+            ending = next((self._ending_of(task) for task in tasks if task in done), TIMED_OUT)
+        finally:
+            del _halts[self._lease]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await self._end(ending)
+
+    async def _converse(self) -> Ending:
+        context = await quickly(self._context)
+        runner = Runner(tools.TOOLS, context, self._lease, self._on_event)
+        steps = converse(self._engine(context), runner, max_calls=settings.VOYAGER_MAX_TOOL_CALLS)
+        async with aclosing(steps):
+            async for event in steps:
+                if isinstance(event, Said):
+                    self._reply = storable_text(event.reply)
+                elif isinstance(event, Asked):
+                    self._asked = True
+                elif isinstance(event, ToolStarted) and self._reply != self._saved:
+                    # Pages are about to redraw the turn from the database.
+                    await self._heartbeat()
+                self._on_event(event)
+        return DONE
+
+    def _context(self) -> TurnContext:
+        self._lease.renew()
+        turn = self._turn
+        return TurnContext(turn.pk, access_trip(turn.author, turn.trip_id), turn.message, turn.as_of)
+
+    def _engine(self, context: TurnContext) -> Engine:
+        if self._turn.engine == Turn.Engine.CLAUDE:
+            from agent.engines.claude import ClaudeEngine
+
+            return ClaudeEngine(context, self._lease, tools.TOOLS)
+        from agent.engines.offline import OfflineEngine
+
+        return OfflineEngine(context)
+
+    async def _keep_up(self) -> Ending:
+        next_beat = monotonic() + HEARTBEAT_SECONDS
+        while True:
+            await asyncio.sleep(TEXT_SECONDS)
+            # A page that loaded since the last save is behind, so each save is followed by the text again.
+            resend = False
+            if monotonic() >= next_beat:
+                resend = self._reply != self._saved
+                await self._heartbeat()
+                next_beat = monotonic() + HEARTBEAT_SECONDS
+            if resend or self._reply != self._sent:
+                self._sent = self._reply
+                message = {"type": "turn.text", "turn_id": self._turn.pk, "text": self._sent}
+                await events.broadcast(self._turn.trip_id, message)
+
+    async def _heartbeat(self) -> None:
+        async with self._saving:
+            reply = self._reply
+            try:
+                await quickly(self._lease.renew, reply=reply)
+            except DatabaseError as error:
+                log_fault(logger, f"A heartbeat of turn {self._turn.pk}", error)
+            else:
+                self._saved = reply
+
+    @staticmethod
+    async def _until(halted: asyncio.Event) -> Ending:
+        await halted.wait()
+        return STOPPED
+
+    def _ending_of(self, task: asyncio.Task[Ending]) -> Ending:
+        try:
+            return task.result()
+        except (LeaseLost, Http404):
+            return STOPPED
+        except EngineError as error:
+            return Ending(Turn.Status.FAILED, str(error))
+        except Exception as error:
+            log_fault(logger, f"Turn {self._turn.pk}", error)
+            return BROKEN
+
+    async def _end(self, ending: Ending) -> None:
+        asked = self._asked and ending is DONE
+        try:
+            await quickly(
+                self._lease.end, ending.status, reply=self._reply, notice=ending.notice, asked=asked
+            )
+        except DatabaseError as error:
+            # The lease will lapse, and the turn then shows as interrupted.
+            log_fault(logger, f"The end of turn {self._turn.pk}", error)

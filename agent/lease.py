@@ -1,0 +1,69 @@
+"""The right to write on a turn's behalf. It ends with Stop, with the turn, or when it isn't renewed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from agent.models import ToolCall, Turn
+from trips import events
+from trips.models import Trip
+
+TURN_CHANGED = "turn"
+TERM = timedelta(seconds=15)
+
+
+class LeaseLost(Exception):
+    """The turn was stopped, given up for dead, or deleted with its trip."""
+
+
+@dataclass(frozen=True)
+class Lease:
+    trip_id: str
+    turn_id: int
+    attempt: int  # so that a straggler from before a retry can write nothing
+
+    @classmethod
+    def of(cls, turn: Turn) -> "Lease":
+        return cls(turn.trip_id, turn.pk, turn.attempt)
+
+    def renew(self, **fields: str) -> None:
+        if not self._turn().filter(stop_requested=False).update(lease_until=new_term(), **fields):
+            raise LeaseLost
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that begins only under the lease, and that Stop can't overtake."""
+        with locked(self.trip_id):
+            self.renew()
+            yield
+
+    def announce(self) -> None:
+        events.publish(self.trip_id, TURN_CHANGED, turn_id=self.turn_id)
+
+    def end(self, status: Turn.Status, **fields: str | bool) -> None:
+        with locked(self.trip_id):
+            if self._turn().update(status=status, finished_at=timezone.now(), **fields):
+                ToolCall.objects.filter(turn_id=self.turn_id, status=ToolCall.Status.RUNNING).update(
+                    status=ToolCall.Status.STOPPED, summary="Stopped before it finished."
+                )
+                self.announce()
+
+    def _turn(self) -> QuerySet[Turn]:
+        return Turn.objects.filter(pk=self.turn_id, attempt=self.attempt, status=Turn.Status.RUNNING)
+
+
+def new_term() -> datetime:
+    return timezone.now() + TERM
+
+
+@contextmanager
+def locked(trip_id: str) -> Iterator[None]:
+    """A transaction that holds the trip's row. Taking it before a turn's row, always, rules out deadlock."""
+    with transaction.atomic():
+        Trip.objects.select_for_update(no_key=True).filter(pk=trip_id).exists()
+        yield

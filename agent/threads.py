@@ -1,0 +1,30 @@
+"""Synchronous work for a running turn, off the event loop and off the thread that sockets share."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from channels.db import DatabaseSyncToAsync
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Two pools, so that slow searches can't hold up a heartbeat until its lease lapses.
+_QUICK = ThreadPoolExecutor(4, "voyager-turn")
+_SLOW = ThreadPoolExecutor(16, "voyager-tool")
+
+
+async def quickly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For a few queries."""
+    return await _on(_QUICK, lambda: work(*args, **kwargs))
+
+
+async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For whatever may search or solve."""
+    return await _on(_SLOW, lambda: work(*args, **kwargs))
+
+
+async def _on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    # A thread can't be cancelled. Shielded, the caller leaves at once and the work's broadcasts still go out.
+    return await asyncio.shield(DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)())

@@ -1,0 +1,144 @@
+"""Carrying out one tool call: validate it, run it, and save its change with its result or not at all."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from pydantic import ValidationError
+from trips.searches import Searches
+
+from agent.engines.base import ToolReply, ToolRequest, TurnContext
+from agent.faults import log_fault
+from agent.lease import Lease, LeaseLost
+from agent.loop import Event
+from agent.models import ToolCall
+from agent.storable import storable_json, storable_text
+from agent.threads import slowly
+from agent.tools import views
+from agent.tools.base import Tool, ToolContext
+from agent.tools.mistakes import explain
+from agent.tools.trail import SearchTrail
+from trips import changes
+from trips.access import Access, Role
+from trips.models import Revision
+from trips.planning.plan import PlanError, Question
+from trips.planning.settle import settle
+
+logger = logging.getLogger(__name__)
+
+BROKEN = "Something went wrong in this step, and it changed nothing."
+
+
+class Runner:
+    """The tools of one turn. Every outcome is a reply, but for `LeaseLost`."""
+
+    def __init__(
+        self,
+        tools: Mapping[str, Tool[Any]],
+        context: TurnContext,
+        lease: Lease,
+        on_event: Callable[[Event], None],
+    ) -> None:
+        self._tools = tools
+        self._context = context
+        self._lease = lease
+        self._on_event = on_event
+
+    def label(self, request: ToolRequest) -> str:
+        return self._tools[request.name].label if request.name in self._tools else "Unknown step"
+
+    def writes(self, request: ToolRequest) -> bool:
+        return request.name in self._tools and self._tools[request.name].writes
+
+    async def run(self, request: ToolRequest) -> ToolReply:
+        loop = asyncio.get_running_loop()
+        return await slowly(
+            self._run, request, lambda event: loop.call_soon_threadsafe(self._on_event, event)
+        )
+
+    def _run(self, request: ToolRequest, report: Callable[[Event], object]) -> ToolReply:
+        with self._lease.writing():
+            row = ToolCall.objects.create(
+                turn_id=self._lease.turn_id,
+                request_id=storable_text(request.id)[:200],
+                name=storable_text(request.name)[:64],
+                label=self.label(request),
+                arguments=storable_json(request.arguments),
+            )
+            self._lease.announce()
+        call = _Call(request, row, self._context, self._lease, SearchTrail(row, self._lease, report))
+        if tool := self._tools.get(request.name):
+            return call.carry_out(tool)
+        return call.reject(f"There is no tool named {row.name!r}. Use one of: {', '.join(self._tools)}.")
+
+
+def stored_reply(request: ToolRequest, row: ToolCall) -> ToolReply:
+    return ToolReply(request, row.summary, row.result, row.question, row.status != ToolCall.Status.DONE)
+
+
+class _Call:
+    def __init__(
+        self, request: ToolRequest, row: ToolCall, context: TurnContext, lease: Lease, trail: SearchTrail
+    ) -> None:
+        self._request = request
+        self._row = row
+        self._context = context
+        self._lease = lease
+        self._trail = trail
+        self._began = monotonic()
+
+    def carry_out(self, tool: Tool[Any]) -> ToolReply:
+        try:
+            try:
+                arguments = tool.arguments.model_validate(self._row.arguments)
+            except ValidationError as error:
+                return self.reject(explain(error, tool.arguments))
+            return changes.until_fresh(
+                self._context.access, lambda access: self._attempt(tool, arguments, access)
+            )
+        except (LeaseLost, Http404):
+            raise LeaseLost from None
+        except Question as question:
+            return self._fail(str(question), question=str(question))
+        except (PlanError, PermissionDenied) as error:
+            return self._fail(str(error), error=str(error))
+        except Exception as error:
+            log_fault(logger, f"Tool {tool.name} in turn {self._lease.turn_id}", error)
+            return self._fail(BROKEN, error=type(error).__name__)
+
+    def reject(self, mistake: str) -> ToolReply:
+        return self._fail(mistake, error=mistake)
+
+    def _attempt(self, tool: Tool[Any], arguments: Any, access: Access) -> ToolReply:
+        if tool.writes:
+            access.require(Role.EDITOR)
+        now = self._context.now
+        self._trail.begin_attempt()
+        result = tool.run(ToolContext(access, now, Searches(access.trip, self._trail)), arguments)
+        if result.change:
+            after = views.after_change(settle(result.change.plan), now)
+            result = replace(result, data={**result.data, **after})
+        with self._lease.writing():
+            if result.change:
+                changes.save(access, result.change, via=Revision.Via.AGENT)
+            self._trail.withdraw(result.cards)
+            self._row.result, self._row.cards = storable_json(result.data), list(result.cards)
+            return self._store(ToolCall.Status.DONE, result.summary, result.question)
+
+    def _fail(self, summary: str, *, question: str = "", error: str = "") -> ToolReply:
+        self._row.result, self._row.cards, self._row.error = {}, [], storable_text(error)
+        with self._lease.writing():
+            return self._store(ToolCall.Status.FAILED, summary, question)
+
+    def _store(self, status: ToolCall.Status, summary: str, question: str) -> ToolReply:
+        row = self._row
+        row.status, row.summary, row.question = status, storable_text(summary), storable_text(question)
+        row.milliseconds = round((monotonic() - self._began) * 1000)
+        row.save()
+        self._lease.announce()
+        return stored_reply(self._request, row)

@@ -1,0 +1,150 @@
+"""Start, stop, retry and recover a turn.
+
+Pages hear of every change to a turn or its calls by the trip event "turn", with its `turn_id`, and of the
+reply as it streams by unnumbered "turn.text" messages, each with the whole `text` so far.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+from datetime import datetime
+
+from asgiref.sync import ThreadSensitiveContext
+from django.conf import settings
+from django.utils import timezone
+
+from agent import execution
+from agent.lease import Lease, locked, new_term
+from agent.loop import Event
+from agent.models import Turn
+from agent.storable import storable_text
+from trips.access import Access
+from trips.accounts import limits
+from trips.models import Trip
+
+# The event loop holds a task only weakly.
+_launched: set[asyncio.Task[None]] = set()
+
+
+class Refused(Exception):
+    """No turn was started. The message is for the traveller."""
+
+
+def default_engine() -> str:
+    return Turn.Engine.CLAUDE if settings.ANTHROPIC_API_KEY else Turn.Engine.OFFLINE
+
+
+def start(
+    access: Access,
+    message: str,
+    *,
+    engine: str | None = None,
+    now: datetime | None = None,
+    rate_limited: bool = True,
+) -> Turn:
+    """Store a message as a running turn, which the caller must then `launch` or `run`."""
+    message, engine = checked_message(message), _available(engine)
+    if rate_limited:
+        _count_message(access)
+    with locked(access.trip.pk):
+        _require_idle(access.trip)
+        turn = access.trip.turns.create(
+            author=access.user,
+            message=message,
+            engine=engine,
+            as_of=now or timezone.now(),
+            lease_until=new_term(),
+        )
+        Lease.of(turn).announce()
+    return turn
+
+
+def checked_message(message: str) -> str:
+    """The message as it would be stored. Raises `Refused` for one that is empty or too long."""
+    message = storable_text(message).replace("\r\n", "\n").strip()
+    if not message:
+        raise Refused("Write a message first.")
+    if len(message) > (most := settings.VOYAGER_MAX_MESSAGE_CHARS):
+        raise Refused(f"That message has {len(message):,} characters. Shorten it to {most:,} or fewer.")
+    return message
+
+
+def retry(access: Access, turn_id: int, *, engine: str | None = None) -> Turn:
+    """Set the same turn running again, so that its message stands once. Its earlier calls stay in its trail."""
+    engine = _available(engine)
+    _count_message(access)
+    with locked(access.trip.pk):
+        _require_idle(access.trip)
+        turn = access.trip.turns.last()
+        if turn is None or turn.pk != turn_id or turn.author_id != access.user.pk or not turn.ended_early:
+            raise Refused("Only your latest message can be tried again, and only if it didn't finish.")
+        turn.engine, turn.status, turn.attempt = engine, Turn.Status.RUNNING, turn.attempt + 1
+        turn.reply = turn.notice = ""
+        turn.asked = turn.stop_requested = False
+        turn.as_of, turn.lease_until, turn.finished_at = timezone.now(), new_term(), None
+        turn.save()
+        Lease.of(turn).announce()
+    return turn
+
+
+def launch(turn: Turn) -> asyncio.Task[None]:
+    """Run a turn as a task that outlives the socket or request. Call this on the event loop."""
+
+    async def detached() -> None:
+        async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+            await run(turn)
+
+    # An empty context, because the caller's names a thread for synchronous work that ends with the caller.
+    task = asyncio.create_task(detached(), name=str(turn), context=Context())
+    _launched.add(task)
+    task.add_done_callback(_launched.discard)
+    return task
+
+
+async def run(turn: Turn, on_event: Callable[[Event], None] | None = None) -> None:
+    """Run a started turn to its end. However it ends, that is stored rather than raised."""
+    await execution.Execution(turn, on_event).run()
+
+
+def stop(access: Access) -> None:
+    """Stop the running turn, in whichever process it runs. Once this returns, it can change nothing more."""
+    with locked(access.trip.pk):
+        running = access.trip.turns.filter(status=Turn.Status.RUNNING)
+        turn = (running if access.can_edit else running.filter(author=access.user)).first()
+        if turn is None:
+            return
+        running.update(stop_requested=True)
+        Lease.of(turn).announce()
+    execution.halt(Lease.of(turn))
+    recover(access.trip)
+
+
+def recover(trip: Trip) -> None:
+    """End a turn whose process has died. A page that shows one running calls this after its `lease_until`."""
+    lapsed = trip.turns.filter(status=Turn.Status.RUNNING, lease_until__lt=timezone.now())
+    if not lapsed.exists():
+        return
+    with locked(trip.pk):
+        for turn in lapsed.select_for_update():
+            ending = execution.STOPPED if turn.stop_requested else execution.INTERRUPTED
+            Lease.of(turn).end(ending.status, notice=ending.notice)
+
+
+def _available(engine: str | None) -> str:
+    if engine and engine not in (Turn.Engine.OFFLINE, default_engine()):
+        raise Refused("That planner isn't set up on this server.")
+    return engine or default_engine()
+
+
+def _count_message(access: Access) -> None:
+    most = settings.VOYAGER_MESSAGES_PER_MINUTE
+    if not limits.allow("message", str(access.user.pk), limit=most, seconds=60):
+        raise Refused(f"That's more than {most} messages in a minute. Wait a moment, then send it again.")
+
+
+def _require_idle(trip: Trip) -> None:
+    if not Trip.objects.filter(pk=trip.pk).exists():
+        raise Refused("This trip has been deleted.")
+    recover(trip)
+    if trip.turns.filter(status=Turn.Status.RUNNING).exists():
+        raise Refused("The last message is still being answered. Wait for it, or press Stop.")
