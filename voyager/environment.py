@@ -1,14 +1,16 @@
 """Where settings come from: the environment, two `.env` files and the data folder."""
 
+import codecs
 import contextlib
+import io
 import os
 import secrets
 import tempfile
 from pathlib import Path
 
-import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from dotenv import dotenv_values
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE_DIR.parent if (PACKAGE_DIR.parent / "manage.py").is_file() else None
@@ -56,8 +58,17 @@ def load() -> Path:
 
 def _read_dotenv(folder: Path) -> None:
     path = folder / ".env"
-    if path.is_file() and not flag("VOYAGER_IGNORE_DOTENV"):
-        environ.Env.read_env(path, encoding="utf-8-sig", parse_comments=True)
+    if not path.is_file() or flag("VOYAGER_IGNORE_DOTENV"):
+        return
+    try:
+        content = path.read_bytes()
+        # PowerShell writes UTF-16, and Notepad may add a byte-order mark.
+        lines = content.decode("utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise ImproperlyConfigured(f"Can't read {path}. It must be a readable UTF-8 text file.") from error
+    for name, value in dotenv_values(stream=io.StringIO(lines), interpolate=False).items():
+        if value:
+            os.environ.setdefault(name, value)
 
 
 def kept_secret(path: Path) -> str:

@@ -1,0 +1,51 @@
+import sys
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.db import connection
+from django.utils import timezone
+
+from tests.servers import TEST_DATABASE_URL, TEST_REDIS_URL, running, wait_for
+from voyager.background import run_due_jobs
+
+pytestmark = pytest.mark.django_db(transaction=True)
+DAY = timedelta(days=1)
+
+
+def add_session(key, lifetime):
+    Session.objects.create(session_key=key, expire_date=timezone.now() + lifetime)
+
+
+def sessions():
+    return set(Session.objects.values_list("session_key", flat=True))
+
+
+def test_the_server_runs_a_job_when_it_is_due():
+    last_runs = {}
+    add_session("current", DAY)
+    run_due_jobs(last_runs, now=0)
+    add_session("expired", -DAY)
+    run_due_jobs(last_runs, now=60)
+    assert sessions() == {"current", "expired"}
+    run_due_jobs(last_runs, now=DAY.total_seconds())
+    assert sessions() == {"current"}
+
+
+@pytest.mark.skipif(not TEST_REDIS_URL, reason="A Celery worker needs VOYAGER_TEST_REDIS_URL.")
+def test_a_celery_worker_runs_the_same_job(tmp_path, settings):
+    from voyager.celery import app
+
+    add_session("current", DAY)
+    add_session("expired", -DAY)
+    database = urlsplit(TEST_DATABASE_URL)._replace(path=f"/{connection.settings_dict['NAME']}").geturl()
+    if not TEST_DATABASE_URL:
+        database = f"sqlite:///{connection.settings_dict['NAME']}"
+    worker = [sys.executable, "-m", "tests.guarded", "celery.__main__", "-A", "voyager", "worker", "-c", "1"]
+    log = tmp_path / "worker.log"
+
+    with running(worker, log, DATABASE_URL=database, REDIS_URL=TEST_REDIS_URL) as process:
+        app.send_task(settings.CELERY_BEAT_SCHEDULE["clear expired sessions"]["task"])
+        wait_for(lambda: "expired" not in sessions(), process, log)
+    assert sessions() == {"current"}
