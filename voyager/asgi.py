@@ -25,7 +25,7 @@ class OwnThread(BaseMiddleware):
     """Give each socket its own thread for synchronous work, so that a slow call holds up no other socket."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
-        async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+        async with ThreadSensitiveContext():
             return await super().__call__(scope, receive, send)
 
 

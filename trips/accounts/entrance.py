@@ -7,11 +7,12 @@ from django import forms
 
 
 class _Plain(forms.Form):
-    """Drops placeholders that repeat the label, and help written as HTML."""
+    """Labels in sentence case, with no placeholder that repeats them and no help written as HTML."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name, field in self.fields.items():
+            field.label = str(field.label).capitalize()
             field.widget.attrs.pop("placeholder", None)
             field.help_text = "At least 8 characters, and not a common one." if name == "password1" else ""
 
