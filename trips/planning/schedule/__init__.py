@@ -1,0 +1,5 @@
+"""Picks visits and meals and gives them days and times. docs/scheduler.md tells how."""
+
+from trips.planning.schedule.planner import schedule
+
+__all__ = ["schedule"]
