@@ -111,13 +111,16 @@ def budget_of(plan: Plan) -> Budget:
         return Line(category, quoted, estimated) if costs else None
 
     lines = tuple(filter(None, map(line, Category)))
+    # A meal with no venue is paid for out of the food allowance.
+    fed = any(item.allowance is Allowance.FOOD for item, _ in priced)
+    covered = {item.id for item in plan.of_kind(Kind.MEAL) if fed and item.placeholder}
     return Budget(
         lines=lines,
         quoted=Money.sum((line.quoted for line in lines), plan.currency),
         estimated=Money.sum((line.estimated for line in lines), plan.currency),
         ceiling=plan.brief.budget,
         travellers=plan.brief.party.size,
-        unpriced=tuple(item for item in plan.items if item.price is None),
+        unpriced=tuple(item for item in plan.items if item.price is None and item.id not in covered),
         unconverted=tuple(unconverted),
         synthetic=any(item.receipt.synthetic for item, _ in priced),
     )

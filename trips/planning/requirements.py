@@ -91,11 +91,11 @@ def _mode(item: Item, plan: Plan) -> Iterator[Doubt]:
     if wanted.no_flying and mode is Mode.FLIGHT:
         yield Doubt("no_flying", True, f"{item.title} is a flight, and you asked not to fly.")
     if wanted.no_driving:
-        met = mode and mode is not Mode.CAR
+        met = mode is not Mode.CAR if mode else None
         yield from _judge("no_driving", met, item, "is a drive, and you asked not to drive", "is no drive")
     if not item.transfer and (stated := _mode_into(item.destination, mode, plan) or wanted.mode):
         by = "by air" if stated is Mode.FLIGHT else f"by {stated}"
-        met = False if mode is None and stated is Mode.FLIGHT else mode and mode is stated
+        met = mode is stated if mode or stated is Mode.FLIGHT else None
         yield from _judge("mode", met, item, f"doesn't go {by}, as you asked", f"goes {by}")
 
 
@@ -120,15 +120,15 @@ def _times(item: Item, plan: Plan) -> Iterator[Doubt]:
         return  # its time follows from the flight's
     wanted, leaves, arrives = plan.brief.requirements, item.starts_at, item.ends_at
     if limit := wanted.earliest_departure:
-        met = leaves and leaves.time() >= limit
+        met = leaves.time() >= limit if leaves else None
         fault, question = f"leaves before {limit:%H:%M}", f"leaves no earlier than {limit:%H:%M}"
         yield from _judge("earliest_departure", met, item, fault, question)
     if limit := wanted.latest_departure:
-        met = leaves and _into_day(leaves.time()) <= _into_day(limit)
+        met = _into_day(leaves.time()) <= _into_day(limit) if leaves else None
         fault, question = f"leaves after {limit:%H:%M}", f"leaves by {limit:%H:%M}"
         yield from _judge("latest_departure", met, item, fault, question)
     if limit := wanted.latest_arrival:
-        met = arrives and _into_day(arrives.time()) <= _into_day(limit)
+        met = _into_day(arrives.time()) <= _into_day(limit) if arrives else None
         fault, question = f"arrives after {limit:%H:%M}", f"arrives by {limit:%H:%M}"
         yield from _judge("latest_arrival", met, item, fault, question)
 
@@ -145,13 +145,13 @@ def _flight(item: Item, plan: Plan) -> Iterator[Doubt]:
     journey = item.offer.journeys[item.journey] if isinstance(item.offer, FlightOffer) else None
     if wanted.nonstop:
         fault = f"has {words.count(journey.stops if journey else 0, 'stop')}, and you asked for nonstop"
-        yield from _judge("nonstop", journey and not journey.stops, item, fault, "is nonstop")
+        yield from _judge("nonstop", not journey.stops if journey else None, item, fault, "is nonstop")
     if wanted.cabin:
         cabin = words.label(wanted.cabin)
-        met = journey and all(segment.cabin is wanted.cabin for segment in journey.segments)
+        met = all(segment.cabin is wanted.cabin for segment in journey.segments) if journey else None
         yield from _judge("cabin", met, item, f"isn't in {cabin} all the way", f"is in {cabin}")
     if wanted.no_overnight_flights:
-        met = item.starts_at and item.ends_at and not _is_overnight(item.starts_at, item.ends_at)
+        met = not _is_overnight(item.starts_at, item.ends_at) if item.starts_at and item.ends_at else None
         yield from _judge("no_overnight_flights", met, item, "is an overnight flight", "flies by day")
 
 
@@ -197,12 +197,14 @@ def _stay(item: Item, plan: Plan) -> Iterator[Doubt]:
         met = False if stay and stay.amenities else None  # an empty list says nothing
         yield from _judge("amenities", met, item, f"doesn't list {names}", f"offers {names}")
     if wanted.pets:
-        yield from _judge("pets", stay and stay.allows_pets, item, "doesn't take pets", "takes pets")
+        met = stay.allows_pets if stay else None
+        yield from _judge("pets", met, item, "doesn't take pets", "takes pets")
     if wanted.children or plan.brief.party.children:
-        met = stay and stay.allows_children
+        met = stay.allows_children if stay else None
         yield from _judge("children", met, item, "doesn't take children", "takes children")
     if wanted.step_free:
-        yield from _judge("step_free", stay and stay.step_free, item, "isn't step-free", "is step-free")
+        met = stay.step_free if stay else None
+        yield from _judge("step_free", met, item, "isn't step-free", "is step-free")
 
 
 def _ceiling(item: Item, plan: Plan) -> Iterator[Doubt]:
@@ -212,7 +214,7 @@ def _ceiling(item: Item, plan: Plan) -> Iterator[Doubt]:
     total = plan.rates.convert(item.price, ceiling.currency) if item.price else None
     nightly = total / nights if total and nights > 0 else None
     fault = f"costs {nightly} a night, over your limit of {ceiling}"
-    met = nightly and nightly <= ceiling
+    met = nightly <= ceiling if nightly else None
     yield from _judge("nightly_ceiling", met, item, fault, f"costs at most {ceiling} a night")
 
 
