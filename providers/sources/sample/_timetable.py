@@ -19,6 +19,7 @@ DAY = 24 * HOUR
 # An hour inside 05:00 to midnight, for the weeks in which only one end has changed its clocks.
 CIVIL_HOURS = range(6 * HOUR, 23 * HOUR)
 LONG_HAUL_MINUTES = 7 * HOUR
+BRISK_LAYOVER, USUAL_LAYOVER, LONG_LAYOVER = (60, 90), (70, 160), (210, 390)
 # Stepping by the golden ratio spreads any number of departures evenly over the day.
 GOLDEN = 0.618034
 
@@ -50,6 +51,13 @@ class Service:
     leaves: time
     layovers: tuple[int, ...]  # minutes
     numbers: tuple[str, ...]
+
+    def lands(self, days_later: int) -> bool:
+        """Whether it lands that many days later, in winter and summer alike."""
+        flying = sum(flight_minutes(*hop) for hop in pairwise(self.route))
+        clock = self.leaves.hour * HOUR + self.leaves.minute + flying + sum(self.layovers)
+        differences = clock_differences(self.route[0], self.route[-1])
+        return all((clock + difference) // DAY == days_later for difference in differences)
 
     def on(self, day: date, cabin: Cabin) -> Journey:
         now = local_time(day, self.leaves, self.route[0].zone)
@@ -87,7 +95,11 @@ def timetable(origin: Airport, destination: Airport, size: int) -> tuple[Service
         rivals = 3 if len(route) == 2 or len(ways) < 3 else 1
         airline = airlines[(way + repeat % rivals) % len(airlines)]
         when = (draw(origin.code, destination.code, way) + repeat * GOLDEN) % 1
-        service = _service(airline, route, slot, when, None if slot % 7 == 6 else usual)
+        layover = LONG_LAYOVER if slot % 4 == 3 else USUAL_LAYOVER
+        service = _service(airline, route, slot, when, None if slot % 8 == 5 else usual, layover)
+        if slot % 2 == 0 and not service.lands(usual):
+            # Too slow for the usual day, on which a good share must land: take the best route, briskly.
+            service = _service(airline, ways[0], slot, when, usual, BRISK_LAYOVER)
         services.setdefault(service.numbers, service)
     return tuple(services.values())
 
@@ -109,14 +121,16 @@ def _airlines(origin: Airport, destination: Airport) -> list[Airline]:
     return shuffled(flying, *sorted((origin.code, destination.code)))
 
 
-def _service(airline: Airline, route: Route, slot: int, when: float, days_later: int | None) -> Service:
+def _service(
+    airline: Airline, route: Route, slot: int, when: float, days_later: int | None, layover: tuple[int, int]
+) -> Service:
     codes = "-".join(airport.code for airport in route)
-    shortest, longest = (210, 390) if slot % 4 == 3 else (70, 160)
-    layovers = tuple(5 * round(between(shortest, longest, codes, slot, hub.code) / 5) for hub in route[1:-1])
+    layovers = tuple(5 * round(between(*layover, codes, slot, hub.code) / 5) for hub in route[1:-1])
     clocks = _departure_times(route, layovers, days_later, 5 * (slot % 3))
     leaves = clocks[int(when * len(clocks))]
     numbers = tuple(
-        f"{airline.code} {int(between(100, 3000, codes, leaves, hop))}" for hop in range(len(route) - 1)
+        f"{airline.code} {int(between(100, 3000, codes, leaves, *layovers[:hop]))}"
+        for hop in range(len(route) - 1)
     )
     return Service(airline, route, time(*divmod(leaves, HOUR)), layovers, numbers)
 
