@@ -26,7 +26,8 @@ class Money:
     def __post_init__(self) -> None:
         if not self.amount.is_finite() or abs(self.amount) >= MAX_AMOUNT * 10**9:
             raise ValueError("The amount is not a usable number.")
-        object.__setattr__(self, "amount", self.amount.quantize(_minor_unit(self.currency), ROUND_HALF_UP))
+        amount = self.amount.quantize(_minor_unit(self.currency), ROUND_HALF_UP)
+        object.__setattr__(self, "amount", amount or abs(amount))  # never "-0"
 
     @classmethod
     def of(cls, amount: int | str | Decimal, currency: str) -> "Money":
@@ -99,7 +100,7 @@ _THREE_DECIMALS = re.compile(r"(?P<whole>\d+)\.(?P<fraction>\d{3})")
 
 def parse_amount(text: str, currency: str) -> Money:
     """Read an amount typed in any common style: 1,150.32, 1.150,32, 1 150,32 or 12,50."""
-    digits = re.sub(r"[\s'’]", "", text[:40])
+    digits = re.sub(r"[\s'’]", "", text) if len(text) <= 40 else ""
     # "1.234" is a thousand and more, except in the currencies that have three decimals.
     forms = [_THREE_DECIMALS, *_AMOUNT_FORMS] if _minor_unit(currency) == Decimal("0.001") else _AMOUNT_FORMS
     for form in forms:
