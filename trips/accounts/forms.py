@@ -2,6 +2,7 @@ from babel.numbers import get_currency_name
 from django import forms
 
 from providers import atlas
+from providers.places import PlaceKind
 from providers.rates import CURRENCIES
 from trips.accounts import locales
 
@@ -22,6 +23,8 @@ class PreferencesForm(forms.Form):
         if not text:
             return ""
         if match := atlas.find(text):
+            if match.place.kind in (PlaceKind.COUNTRY, PlaceKind.REGION):
+                raise forms.ValidationError(f"Name a town in {match.place.name}.")
             return match.place.full_name
         near = " or ".join(place.full_name for place in atlas.suggest(text)[:3])
         advice = f"Did you mean {near}?" if near else "Try the nearest larger town."

@@ -16,6 +16,8 @@ def preferences(request: HttpRequest) -> HttpResponse:
     )
     if form.is_valid():
         User.objects.filter(pk=user.pk).update(**form.cleaned_data)
-        messages.success(request, "Saved.")
+        # Many towns share a name, so say which one was taken.
+        home = form.cleaned_data["home_city"]
+        messages.success(request, f"Saved. Your trips start from {home}." if home else "Saved.")
         return redirect("account")
     return render(request, "account/preferences.html", {"form": form})

@@ -28,3 +28,7 @@ def test_an_unknown_value_is_named_and_nothing_is_saved(save, user, field):
     (error,) = save(**{field: "Qqxzzyk"}).context["form"].errors[field]
     assert "Qqxzzyk" in error
     assert (user.home_city, user.currency, user.locale) == ("", "USD", "en_US")
+
+
+def test_a_country_is_not_a_home_city(save):
+    assert "Name a town in France." in save(home_city="France").text
