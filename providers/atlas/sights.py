@@ -1,6 +1,7 @@
 """The starter sights: model-written and unverified, one file a city. See docs/starter-sights.md."""
 
 import csv
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
@@ -19,6 +20,17 @@ _FOLDER = Path(__file__).with_name("starter_sights")
 _FLAGS = {"in", "out", "book", "level", "steps", "trip"}
 
 
+@dataclass(frozen=True, kw_only=True)
+class Activity:
+    name: str
+    synonyms: tuple[str, ...]
+    category: str
+    interest: Interest
+    minutes: int
+    dollars: int  # for one adult, in a typical Western European city
+    indoor: bool | None
+
+
 def starter_cities() -> tuple[Place, ...]:
     return tuple(place for place, _, _ in _index().values())
 
@@ -26,6 +38,22 @@ def starter_cities() -> tuple[Place, ...]:
 def starter_sights(place: Place) -> tuple[Experience, ...]:
     """The most prominent first. Empty for a place that has none."""
     return _load(place.id) if place.id in _index() else ()
+
+
+@cache
+def starter_activities() -> tuple[Activity, ...]:
+    return tuple(
+        Activity(
+            name=row["name"],
+            synonyms=tuple(row["synonyms"].split(";")),
+            category=row["category"],
+            interest=Interest(row["interest"]),
+            minutes=int(row["minutes"]),
+            dollars=int(row["dollars"]),
+            indoor=_known(set(row["flags"].split()), yes="in", no="out"),
+        )
+        for row in _rows(_FOLDER / "_activities.psv")
+    )
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -38,7 +66,8 @@ def _index() -> dict[str, tuple[Place, str, str]]:
     """Each city's place, file name and currency, by the id of the place."""
     index = {}
     for row in _rows(_FOLDER / "_cities.psv"):
-        place = atlas.find(row["place"]).place
+        match = atlas.find(row["place"])
+        place = match.place if match else None
         if place is None:
             raise ValueError(f"The atlas can't tell which place {row['place']!r} is.")
         index[place.id] = (place, row["file"], row["currency"])

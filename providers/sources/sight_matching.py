@@ -15,8 +15,8 @@ Words = tuple[str, ...]
 _MAX_TEXT = 200
 _LETTERS = str.maketrans({"ı": "i", "ø": "o", "æ": "ae", "ł": "l", "ʻ": ""})
 _FILLER = re.compile(
-    "the|an?|of|and|or|to|at|in|on|for|with|some|something|somewhere|things?|visit|see|go|do|tickets?|good|best"
-    "|el|l[aeo]s?|il|[dl]|d[aeo]s?|d[iu]|del|dell[ae]|dei"
+    "the|an?|of|and|or|to|at|in|on|for|with|some|something|somewhere|things?|visit|see|go|tickets?"
+    "|good|best|el|l[aeo]s?|il|[dl]|d[aeo]s?|d[iu]|del|dell[ae]|dei"
 )
 
 
@@ -37,10 +37,10 @@ _SPELLINGS = _table(
 _KINDS = _table(
     """museum gallery, church cathedral basilica, temple shrine, mosque, synagogue, palace, castle fortress,
     market bazaar souk, park, garden, beach seaside, viewpoint view lookout panorama sunset, square, zoo,
-    aquarium, stadium, bath, landmark monument, neighbourhood district quarter walk stroll, ruin, trip excursion,
-    family kid child children toddler, food foodie, nature outdoor hike hiking, history historic historical,
-    shopping shop, nightlife evening night bar, art, architecture, music, sport, wellness spa, indoor rainy rain,
-    free"""
+    aquarium, stadium, bath, landmark monument, neighbourhood district quarter walk stroll, ruin, theme,
+    cafe coffee, trip excursion, family kid child children toddler, food foodie tapa,
+    nature outdoor hike hiking, history historic historical, shopping shop, nightlife evening night bar,
+    art, architecture, music, sport, wellness spa, indoor rainy rain, free"""
 )
 _VAGUE = {
     "day",
@@ -56,33 +56,11 @@ _VAGUE = {
     "hall",
     "out",
 }
-# Words that a name can lose and still be that place: "the Louvre", "Picasso".
+# Words that tell no place apart, so that a name can lose them: "the Louvre", "Picasso".
 _TYPES = {
-    *(
-        "museum",
-        "gallery",
-        "church",
-        "cathedral",
-        "basilica",
-        "temple",
-        "shrine",
-        "mosque",
-        "palace",
-        "castle",
-    ),
-    *(
-        "market",
-        "park",
-        "garden",
-        "beach",
-        "square",
-        "tower",
-        "bridge",
-        "district",
-        "bath",
-        "stadium",
-        "mount",
-    ),
+    *("museum", "gallery", "church", "cathedral", "basilica", "temple", "shrine", "mosque", "palace"),
+    *("castle", "market", "park", "garden", "beach", "square", "tower", "district", "bath", "stadium"),
+    *("bridge", "national"),
 }
 
 
@@ -128,12 +106,14 @@ def _fit(asked: Words, name: Words, sight: Experience, town: Words) -> int:
     if asked and "".join(asked) == "".join(name):
         return 3
     extra, missing = unmatched(asked, name), unmatched(name, asked)
-    if not extra and not missing:
+    if asked and not extra and missing <= set(town):  # "the cathedral", in Barcelona
         return 2
     # "Louvre museum" and "Louvre, Paris" add nothing new. "Central Park Zoo" and "London Bridge" do.
-    harmless = {*town, *(word for word in extra if _KINDS.get(word) == sight.category)}
-    telling = set(asked) - _TYPES - set(_KINDS) - set(town)
-    return 1 if telling and extra <= harmless and missing <= {*_TYPES, *town} else 0
+    if not set(asked) - _TYPES - set(_KINDS) - set(town):
+        return 0
+    harmless = {word for word in extra if word in town or _KINDS.get(word) == sight.category}
+    rest = "".join(word for word in asked if word not in harmless)
+    return int(rest == "".join(name) or (extra <= harmless and missing <= {*_TYPES, *town}))
 
 
 def of_kind(sights: Iterable[Experience], text: str, place: Place) -> list[Experience]:
@@ -144,7 +124,9 @@ def of_kind(sights: Iterable[Experience], text: str, place: Place) -> list[Exper
     asked = [word for word in words(text) if word not in _VAGUE and word not in words(place.name)]
     kinds = {_KINDS.get(word) or next((_KINDS[k] for k in _KINDS if alike(word, k)), "") for word in asked}
     found = [sight for sight in sights if kinds and kinds <= _kinds_of(sight)]
-    return sorted(found, key=lambda sight: (sight.day_trip, not kinds & set(words(sight.category))))
+    return sorted(
+        found, key=lambda sight: (sight.day_trip, _KINDS.get(_singular(sight.category)) not in kinds)
+    )
 
 
 def _kinds_of(sight: Experience) -> set[str]:
