@@ -179,6 +179,7 @@ def test_the_admin_shows_a_search_and_its_offers(staff, query):
     listing = staff.get(reverse("admin:providers_search_changelist"), {"kind": query.kind})
     page = staff.get(reverse("admin:providers_search_change", args=[result.search_id]))
     assert "Barcelona" in listing.text or "SFO to BCN" in listing.text
+    assert result.offers
     assert all(offer.id in page.text for offer in result.offers)
 
 
