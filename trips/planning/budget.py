@@ -80,12 +80,13 @@ class Budget:
         missing = len(self.unpriced) + len(self.unconverted)
         rough = self.synthetic or self.estimated.amount > 0
         total = self.total.rounded(3) if rough else self.total
+        if self.ceiling and (total == self.ceiling or (self.ceiling < total) != self.is_over):
+            total = self.total  # rounding would hide which side of the budget it is on
         sentence = f"{'At least' if missing else 'About' if rough else 'In all'} {total}"
         if self.synthetic:
             sentence += " on sample prices"
         if self.ceiling:
-            # From the rounded total, so that the sentence adds up, unless rounding would hide the side.
-            gap = abs(self.ceiling - (total if total != self.ceiling else self.total))
+            gap = abs(self.ceiling - total)  # from the rounded total, so that the sentence adds up
             side = "over" if self.is_over else "under"
             sentence += f", {'roughly ' if rough else ''}{gap} {side} your {self.ceiling} budget"
         if missing:
@@ -111,16 +112,13 @@ def budget_of(plan: Plan) -> Budget:
         return Line(category, quoted, estimated) if costs else None
 
     lines = tuple(filter(None, map(line, Category)))
-    # A meal with no venue is paid for out of the food allowance.
-    fed = any(item.allowance is Allowance.FOOD for item, _ in priced)
-    covered = {item.id for item in plan.of_kind(Kind.MEAL) if fed and item.placeholder}
     return Budget(
         lines=lines,
         quoted=Money.sum((line.quoted for line in lines), plan.currency),
         estimated=Money.sum((line.estimated for line in lines), plan.currency),
         ceiling=plan.brief.budget,
         travellers=plan.brief.party.size,
-        unpriced=tuple(item for item in plan.items if item.price is None and item.id not in covered),
+        unpriced=tuple(item for item in plan.items if item.price is None),
         unconverted=tuple(unconverted),
         synthetic=any(item.receipt.synthetic for item, _ in priced),
     )

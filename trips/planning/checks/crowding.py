@@ -57,5 +57,5 @@ def full_days(course: Course) -> Iterator[Finding]:
             message = f"{words.day(day)} has {load} as well as {words.duration(travel)} of travel."
         else:
             continue
-        spare = shelve(*sorted(visits[::-1], key=lambda visit: visit.chosen))
+        spare = shelve(*sorted(visits, key=lambda visit: (visit.chosen, -visits.index(visit))))
         yield Finding(Rule.TOO_FULL, Level.WARNING, message, ids(visits), spare)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import holidays
+import opening_hours
 from opening_hours import OpeningHours, State, validate
 
 from providers.geo import Position
@@ -159,7 +160,7 @@ def _parse(text: str, country: str, sun: tuple[str, float, float] | None) -> Ope
 def _has_calendar(country: str) -> bool:
     try:
         OpeningHours("PH", country=country)
-    except Exception:  # the parser's own error class is missing from its type stubs
+    except opening_hours.UnknownCountryError:  # type: ignore[attr-defined]
         return False
     return True
 

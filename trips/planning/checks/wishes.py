@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from providers.places import Place, PlaceKind
 from trips.planning import words
-from trips.planning.budget import budget_of
 from trips.planning.checks.common import ids, is_open_meal, move, remove, search_again, shelve, titles
 from trips.planning.checks.course import TOWN_KM, Course
 from trips.planning.checks.hops import km_apart
@@ -49,7 +48,7 @@ def open_meals(course: Course) -> Iterator[Finding]:
         return
     needs = {doubt.requirement: None for meal in meals for doubt in assess(meal, plan) if not doubt.broken}
     rule, message = Rule.CLOSED, f"No restaurant is chosen yet for {words.count(len(meals), 'meal')}"
-    if any(meal.price is None for meal in meals) and any(map(is_open_meal, budget_of(plan).unpriced)):
+    if any(meal.price is None for meal in meals):
         rule, message = (
             Rule.OVER_BUDGET,
             f"{message}, and the total leaves {'them' if meals[1:] else 'it'} out",

@@ -1,0 +1,1 @@
+"""A trip in the forms in which it leaves Voyager."""

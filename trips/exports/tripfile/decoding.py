@@ -1,0 +1,64 @@
+"""From bytes, as editors save them, to JSON values."""
+
+import json
+import re
+from decimal import Decimal, InvalidOperation
+
+MAX_BYTES = 5_000_000
+MAX_DEPTH = 20
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class TripFileError(Exception):
+    """A file that can't be read. The message names the field, and is written for whoever brought it."""
+
+
+def decode(data: bytes) -> dict[str, object]:
+    if len(data) > MAX_BYTES:
+        raise TripFileError(f"The file is too large: the limit is {MAX_BYTES // 10**6} MB.")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise TripFileError(f"Line {line} isn't Unicode text. Save the file as UTF-8.") from None
+    if not text.strip():
+        raise TripFileError("The file is empty.")
+    try:
+        document = json.loads(text, parse_float=Decimal, parse_constant=str, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise TripFileError(f"The file isn't valid JSON at {where}: {error.msg}.") from None
+    except (ValueError, InvalidOperation, RecursionError):
+        raise TripFileError("The file has a number too long, or nesting too deep, to be a trip.") from None
+    if isinstance(document, dict) and "turns" in document and "format" not in document:
+        document = document.get("trip")  # what `voyager plan --json` printed
+    if not isinstance(document, dict):
+        raise TripFileError("The file must hold one JSON object, with “format” and “stops”.")
+    _require_storable(document, ())
+    return document
+
+
+def path_text(path: tuple[str | int, ...]) -> str:
+    """Such as "items[2].price"."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:40]}" for part in path).lstrip(".")
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, value in pairs:
+        if _UNSTORABLE.search(key):
+            raise TripFileError(f"{key[:40]!a}: this name has a character that isn't text.")
+        if fields.setdefault(key, value) != value:
+            raise TripFileError(f"{key[:40]}: given twice in one object, with different values.")
+    return fields
+
+
+def _require_storable(value: object, path: tuple[str | int, ...]) -> None:
+    if len(path) > MAX_DEPTH:
+        raise TripFileError(f"{path_text(path[:3])}: nested too deeply.")
+    if isinstance(value, str):
+        if _UNSTORABLE.search(value):
+            raise TripFileError(f"{path_text(path)}: has a character that isn't text.")
+    elif isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            _require_storable(part, (*path, key))
