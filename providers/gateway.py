@@ -45,7 +45,7 @@ def load(search: Search) -> Result:
     """A stored search as it was answered, however old."""
     return Result(
         search_id=search.pk,
-        query=_QUERY.validate_python(search.query),
+        query=load_query(search.query),
         status=Status(search.status),
         offers=_OFFERS.validate_python(search.offers),
         source=search.source,
@@ -54,6 +54,10 @@ def load(search: Search) -> Result:
         cached=False,
         fetched_at=search.fetched_at,
     )
+
+
+def load_query(stored: object) -> Query:
+    return _QUERY.validate_python(stored)
 
 
 def _fetch(source: Source[Any], query: Query, key: str) -> Search:

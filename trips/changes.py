@@ -15,6 +15,7 @@ from trips import events
 from trips.access import Access, Role
 from trips.accounts.models import User
 from trips.models import Preview, Revision, Trip, dump_plan
+from trips.planning.briefing import first_plan
 from trips.planning.plan import Change, Plan, PlanError
 from trips.planning.settle import settle
 
@@ -41,7 +42,7 @@ class AppliedPreview(Change):
 
 @transaction.atomic
 def create(user: User) -> Access:
-    document = dump_plan(Plan(home_currency=user.currency))
+    document = dump_plan(settle(first_plan(user.home_city, user.currency)))
     trip = Trip.objects.create(owner=user, title=UNTITLED, document=document)
     trip.revisions.create(number=0, author=user, via=Revision.Via.PAGE, summary="Started", document=document)
     return Access(trip, user, Role.OWNER)
@@ -70,7 +71,7 @@ def until_fresh(access: Access, attempt: Callable[[Access], T]) -> T:
 
 
 def save(access: Access, change: Change, *, via: Revision.Via) -> None:
-    """Store a change that was worked out from `access.trip.plan`. One that changes nothing leaves no trace."""
+    """Store a change worked out from `access.trip.plan`. One that changes nothing leaves no trace."""
     access.require(Role.EDITOR)
     trip, plan = access.trip, settle(change.plan)
     if plan == trip.plan:

@@ -1,7 +1,7 @@
 """What the traveller asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, time
 from enum import StrEnum
 
@@ -98,7 +98,7 @@ class Brief:
     destinations: tuple[Destination, ...] = ()
     keep_order: bool = False  # the destinations are to be visited in the order given
     start: date | None = None  # the day of leaving home
-    arrive: date | None = None  # the day of reaching the first stop; used where `start` is open
+    arrive: date | None = None  # the day of reaching the first stop, where `start` was worked out from it
     end: date | None = None  # the day of leaving the last stop
     nights: int | None = None  # at the destinations; used where `end` is open
     one_way: bool = False
@@ -120,4 +120,12 @@ class Brief:
         """As stated, or else two adults and two children at most to a room, and an adult in each."""
         return self.rooms or min(
             self.party.adults, max(-(-self.party.adults // 2), -(-len(self.party.children) // 2))
+        )
+
+    def assuming(self, topic: str, sentence: str) -> "Brief":
+        return replace(self, assumptions={**self.assumptions, topic: sentence})
+
+    def confirming(self, *topics: str) -> "Brief":
+        return replace(
+            self, assumptions={key: text for key, text in self.assumptions.items() if key not in topics}
         )

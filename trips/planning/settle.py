@@ -28,7 +28,8 @@ _TYPICAL_DAY = {
 def settle(plan: Plan) -> Plan:
     """Tickets for the party as it now is, allowances for the days as they now are, order, and rates."""
     items = [_for_party(item, plan) for item in plan.items if not item.allowance]
-    items += _allowances(plan)
+    if items:  # alone, allowances would pass for the cost of a trip
+        items += allowances(plan)
     ideas = tuple(_for_party(idea, plan) for idea in plan.ideas)
     currencies = {plan.currency, *(item.price.currency for item in items if item.price)}
     return replace(plan, items=in_order(items), ideas=ideas, rates=plan.rates.keeping(currencies))
@@ -84,9 +85,8 @@ def _for_party(item: Item, plan: Plan) -> Item:
     return item
 
 
-def _allowances(plan: Plan) -> Iterator[Item]:
-    """They come with the first thing that is planned: alone they would pass for the cost of a trip."""
-    if not plan.stops or all(item.allowance for item in plan.items):
+def allowances(plan: Plan) -> Iterator[Item]:
+    if not plan.stops:
         return
     # The days of arriving and leaving make one day between them.
     days = max(1, sum(stop.nights for stop in plan.stops))

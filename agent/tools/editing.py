@@ -1,0 +1,73 @@
+"""Tools that change one item."""
+
+from dataclasses import replace
+
+from agent.tools.arguments import AddActivity, AddStay, AddTransport, MoveItem, OneItem, PinItem, SelectOffer
+from agent.tools.base import ToolContext, ToolResult, tool
+from agent.tools.reports import reported
+from trips.planning import arrangements, edits, selection
+from trips.searches import find_offer
+
+
+@tool("Selecting", writes=True)
+def select_offer(context: ToolContext, arguments: SelectOffer) -> ToolResult:
+    """Put an offer from a search in the trip, in place of the flight or stay that was there. It books
+    nothing."""
+    offer = find_offer(context.access.trip, arguments.offer_id)
+    change = selection.select(
+        context.plan, offer, context.searches, context.now, arguments.day, arguments.time
+    )
+    return reported(context, change)
+
+
+@tool("Adding", writes=True)
+def add_activity(context: ToolContext, arguments: AddActivity) -> ToolResult:
+    """Add a sight, meal or activity by name; no search is needed first. Code matches it to a source, or else
+    marks it unverified, and finds it a time when it is open."""
+    plan, day = context.plan, arguments.day
+    edits.require_stops(plan)
+    stops = plan.stops
+    if day or arguments.stop:
+        stops = (edits.stop_on(plan, day) if day else edits.stop_numbered(plan, arguments.stop or 1),)
+    item = edits.look_up(plan, arguments.title, stops, context.searches, meal=arguments.meal)
+    notes = [item.note] if item.note else []
+    if item.placeholder:
+        notes.append("The venue is yours to choose, and the cost is an estimate.")
+    item = replace(
+        item, minutes=arguments.minutes or item.minutes, note=f"{item.note} {arguments.note}".strip()
+    )
+    change = edits.add(plan, item, day, arguments.time)
+    return reported(context, replace(change, notes=(*notes, *change.notes)))
+
+
+@tool("Adding your journey", writes=True)
+def add_transport(context: ToolContext, arguments: AddTransport) -> ToolResult:
+    """Record one flight, train or other journey that the traveller arranged themselves, or the departure time
+    of an estimated leg. Give a connection as one journey from its first airport to its last."""
+    item = arrangements.own_transport(**arguments.model_dump())
+    return reported(context, arrangements.add_transport(context.plan, item, context.searches, context.now))
+
+
+@tool("Adding your stay", writes=True)
+def add_stay(context: ToolContext, arguments: AddStay) -> ToolResult:
+    """Record where the traveller has arranged to sleep for all the nights of one stop."""
+    stop = edits.stop_numbered(context.plan, arguments.stop)
+    return reported(context, arrangements.add_stay(context.plan, arguments.title, stop))
+
+
+@tool("Moving", writes=True)
+def move_item(context: ToolContext, arguments: MoveItem) -> ToolResult:
+    """Move a visit, meal or idea to a day and perhaps a time, or with neither to wherever it fits."""
+    return reported(context, edits.move(context.plan, arguments.item_id, arguments.day, arguments.time))
+
+
+@tool("Pinning", writes=True)
+def pin_item(context: ToolContext, arguments: PinItem) -> ToolResult:
+    """Pin an item so that no re-planning moves or replaces it, or unpin it."""
+    return reported(context, edits.pin(context.plan, arguments.item_id, pinned=arguments.pinned))
+
+
+@tool("Removing", writes=True)
+def remove_item(context: ToolContext, arguments: OneItem) -> ToolResult:
+    """Take an item or idea out of the trip. Both flights of a ticket go together."""
+    return reported(context, edits.remove(context.plan, arguments.item_id, context.searches))

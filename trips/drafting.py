@@ -1,0 +1,87 @@
+"""Updating the brief and re-planning to match, as the form, the tools and the repair buttons all do it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from trips import previews
+from trips.models import Preview
+from trips.planning import edits
+from trips.planning.briefing import open_question, update_brief
+from trips.planning.concessions import concessions
+from trips.planning.draft import Draft, draft
+from trips.planning.findings import Remedy
+from trips.planning.plan import Change, Plan, PlanError, Question
+from trips.planning.updates import BriefUpdate
+from trips.searches import Searches
+
+
+@dataclass(frozen=True)
+class Drafted(Change):
+    """`notes` hold whatever couldn't be found or doesn't fit."""
+
+    problem: str = ""  # why a part of the update was left out
+    question: str = ""  # what is still needed before anything can be searched for
+    concessions: Sequence[Preview] = ()
+
+    @property
+    def searched(self) -> bool:
+        return not (self.problem or self.question)
+
+
+def redraft(
+    plan: Plan, update: BriefUpdate | None, searches: Searches, now: datetime, *, afresh: bool = False
+) -> Drafted:
+    """If nothing fits, the cheapest trip is drafted, and concessions are stored as previews of it."""
+    briefed = update_brief(plan, update or BriefUpdate(), now.date())
+    question = open_question(briefed.plan)
+    if briefed.problem or question:
+        return Drafted(briefed.plan, "Updated the brief", problem=briefed.problem, question=question)
+    drafted = _draft(briefed.plan, searches, now, afresh=afresh)
+    ways_out = concessions(drafted, searches.unwatched(), now)
+    offered = [previews.propose(searches.trip, drafted.plan, way, now) for way in ways_out]
+    summary = "Re-planned the trip" if plan.items else "Drafted the trip"
+    return Drafted(drafted.plan, summary, (*_troubles(drafted), *drafted.notes), concessions=offered)
+
+
+def what_if(plan: Plan, label: str, update: BriefUpdate, searches: Searches, now: datetime) -> Preview:
+    """The same as `redraft`, without the save."""
+    briefed = update_brief(plan, update, now.date())
+    if question := briefed.problem or open_question(briefed.plan):
+        raise Question(question)
+    if briefed.plan == plan:
+        raise PlanError("The trip already is that way.")
+    drafted = _draft(briefed.plan, searches, now)
+    return previews.propose(searches.trip, plan, Change(drafted.plan, label, tuple(_troubles(drafted))), now)
+
+
+def repair(plan: Plan, remedy: Remedy, item_id: str, searches: Searches, now: datetime) -> Change:
+    match remedy:
+        case Remedy.MOVE:
+            return edits.move(plan, item_id)
+        case Remedy.SHELVE:
+            return edits.shelve(plan, item_id)
+        case Remedy.REMOVE:
+            return edits.remove(plan, item_id, searches)
+        case Remedy.REDRAFT | Remedy.REFIT:
+            drafted = redraft(plan, None, searches, now, afresh=remedy is Remedy.REFIT)
+            return replace(drafted, notes=(drafted.question,)) if drafted.question else drafted
+
+
+def _draft(plan: Plan, searches: Searches, now: datetime, *, afresh: bool = False) -> Draft:
+    searches.ranked_for = plan
+    drafted = draft(plan, searches, now, afresh=afresh)
+    searches.lead_with(drafted.plan)
+    return drafted
+
+
+def _troubles(drafted: Draft) -> list[str]:
+    troubles = [gap.message for gap in drafted.gaps]
+    if drafted.shortfall:
+        own = any(item.chosen or item.is_fixed for item in drafted.plan.items)
+        keeping = " and keeps what you picked" if own else ""
+        troubles.append(
+            f"Nothing fits your {drafted.plan.brief.budget} budget. This is the cheapest trip I found "
+            f"that meets your requirements{keeping}, and it is about {drafted.shortfall.rounded()} over."
+        )
+    return troubles

@@ -1,0 +1,116 @@
+"""A stored search as it stands against the plan now: what cards and the model are both told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from providers import gateway
+from providers.money import Money
+from providers.offers import FlightOffer, Offer, StayOffer
+from providers.queries import ExperienceQuery, FlightQuery, GroundQuery, Query, StayQuery
+from providers.results import Result
+from trips import ranking
+from trips.models import Listing, Trip
+from trips.planning.budget import budget_of
+from trips.planning.items import items_for
+from trips.planning.legs import flight_query, legs_of
+from trips.planning.plan import Plan
+from trips.planning.requirements import Doubt, assess
+from trips.planning.search_words import outcome_of, title_of
+from trips.planning.selection import displaced_by, is_selected
+from trips.planning.worth import cost_of, km_from_sights, planned_sights
+from trips.searches import offers_in
+
+SHOWN_AT_FIRST = 5
+_RECENT = 120
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    offer: Offer
+    cost: Money | None  # for the whole party, in the plan's currency
+    difference: Money | None  # against what it would replace
+    selected: bool
+    fits_budget: bool
+    badges: Sequence[str]
+    doubts: Sequence[Doubt]
+    km_from_sights: float | None
+
+    @property
+    def suits(self) -> bool:
+        return not any(doubt.broken for doubt in self.doubts)
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    listing_id: int
+    result: Result
+    candidates: Sequence[Candidate]
+
+    @property
+    def title(self) -> str:
+        return title_of(self.result.query)
+
+    @property
+    def outcome(self) -> str:
+        return outcome_of(self.result)
+
+
+def present(listing: Listing, plan: Plan) -> Shortlist:
+    result = gateway.load(listing.search)
+    return Shortlist(listing.pk, result, candidates(offers_in(listing, result), plan))
+
+
+def candidates(offers: Sequence[Offer], plan: Plan) -> list[Candidate]:
+    won, sights, remaining = ranking.badges(offers, plan), planned_sights(plan), budget_of(plan).remaining
+
+    def candidate(offer: Offer) -> Candidate:
+        cost, selected = cost_of(offer, plan), is_selected(offer, plan)
+        old = [item.price and plan.convert(item.price) for item in displaced_by(offer, plan)]
+        extra = cost - Money.sum(filter(None, old), plan.currency) if cost and not selected else None
+        nonstop = ["Nonstop"] if isinstance(offer, FlightOffer) and not offer.stops else []
+        return Candidate(
+            offer=offer,
+            cost=cost,
+            difference=extra if old and all(old) else None,
+            selected=selected,
+            fits_budget=remaining is None or (extra or remaining * 0) <= remaining,
+            badges=[*won.get(offer.id, ()), *nonstop],
+            doubts=[doubt for item in items_for(offer, plan.brief.party) for doubt in assess(item, plan)],
+            km_from_sights=km_from_sights(offer.position, sights) if isinstance(offer, StayOffer) else None,
+        )
+
+    return [candidate(offer) for offer in offers]
+
+
+def current(trip: Trip, kinds: Sequence[str]) -> list[Shortlist]:
+    """The newest list for each leg or stop of the plan as it now is, in the order of travel."""
+    recent = trip.listings.filter(search__kind__in=kinds).order_by("-pk").values_list("pk", "search__query")
+    newest: dict[tuple[int, str], int] = {}
+    for listing_id, stored in recent[:_RECENT]:
+        query = gateway.load_query(stored)
+        if (place := _place_in_plan(query, trip.plan)) is not None:
+            newest.setdefault((place, query.kind), listing_id)
+    listings = trip.listings.select_related("search").in_bulk(newest.values())
+    return [present(listings[listing_id], trip.plan) for _, listing_id in sorted(newest.items())]
+
+
+def _place_in_plan(query: Query, plan: Plan) -> int | None:
+    """The number of the leg or stop that a query is for, if its places, dates and party still hold."""
+    if isinstance(query, ExperienceQuery):
+        places = [stop.place for stop in plan.stops] or [wanted.place for wanted in plan.brief.destinations]
+        return places.index(query.place) if query.place in places and not query.text else None
+    if query.party != plan.brief.party:
+        return None
+    match query:
+        case StayQuery():
+            nights = [(stop.place, stop.arrive, stop.depart) for stop in plan.stops]
+            wanted = (query.place, query.check_in, query.check_out)
+            return nights.index(wanted) if wanted in nights and not query.name else None
+        case GroundQuery():
+            same = (query.origin, query.destination, query.day)
+            return next(
+                (leg.number for leg in legs_of(plan) if (leg.origin, leg.destination, leg.day) == same), None
+            )
+        case FlightQuery():
+            numbers = {flight_query(plan, [leg]).legs[0]: leg.number for leg in legs_of(plan)}
+            return numbers[query.legs[0]] if all(leg in numbers for leg in query.legs) else None

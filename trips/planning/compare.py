@@ -1,0 +1,107 @@
+"""The difference between two plans, in sentences: what moves, what breaks, and what it costs."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from providers.offers import FlightOffer
+from trips.planning import words
+from trips.planning.budget import budget_of
+from trips.planning.checks import check
+from trips.planning.findings import Level
+from trips.planning.plan import Item, Kind, Plan
+
+NAMED_AT_MOST = 3
+
+
+def effects(before: Plan, after: Plan, now: datetime) -> list[str]:
+    known = {finding.message for finding in check(before, now=now)}
+    broken = [f for f in check(after, now=now) if f.level is not Level.UNCHECKED and f.message not in known]
+    problems = [f"New problem: {finding.message}" for finding in broken] or ["The checks find nothing new."]
+    return [cost_difference(before, after), *moves(before, after), *problems]
+
+
+def cost_difference(before: Plan, after: Plan) -> str:
+    old, new = budget_of(before), budget_of(after)
+    old_total = after.convert(old.total)
+    if old.is_unknown or new.is_unknown or old_total is None:
+        return new.verdict
+    difference = new.total - old_total
+    if not difference.amount:
+        return f"The cost stays the same. {new.verdict}"
+    rough = (
+        f"About {abs(difference).rounded(3)}" if new.synthetic or new.estimated.amount else abs(difference)
+    )
+    return f"{rough} {'more' if difference.amount > 0 else 'less'}. {new.verdict}"
+
+
+def moves(before: Plan, after: Plan) -> list[str]:
+    sentences = []
+    if before.stops != after.stops and after.stops:
+        sentences.append(f"Stops: {stops_of(after)}.")
+    old_ids = {item.id for item in before.items}
+    sentences += [
+        f"{'Stay' if item.kind is Kind.STAY else 'Travel'}: {describe_item(item)}."
+        for item in after.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
+        if not item.transfer
+        and item.id not in old_ids
+        and describe_item(item) not in map(describe_item, before.items)
+    ]
+    return [*sentences, *activity_moves(before, after)]
+
+
+def activity_moves(before: Plan, after: Plan, *, but: str = "") -> Iterator[str]:
+    old, new = (
+        {item.id: item for item in plan.items if _is_sight(item) and item.id != but}
+        for plan in (before, after)
+    )
+    ideas = {idea.id for idea in after.ideas}
+    groups = {
+        "Moved to another day": [
+            new[key] for key in new if key in old and old[key].first_day != new[key].first_day
+        ],
+        "Added": [new[key] for key in new if key not in old],
+        "Kept as ideas, since they no longer fit": [
+            old[key] for key in old if key not in new and key in ideas
+        ],
+        "Left out": [old[key] for key in old if key not in new and key not in ideas],
+    }
+    for heading, items in groups.items():
+        if items:
+            titles = [item.title for item in items]
+            if len(titles) > NAMED_AT_MOST + 1:
+                titles[NAMED_AT_MOST:] = [f"{len(titles) - NAMED_AT_MOST} more"]
+            yield f"{heading}: {words.listing(titles)}."
+
+
+def stops_of(plan: Plan) -> str:
+    return "; ".join(
+        f"{stop.place.name}, {words.span(stop.arrive, stop.depart)} ({words.count(stop.nights, 'night')})"
+        for stop in plan.stops
+    )
+
+
+def describe_item(item: Item) -> str:
+    """Its name and when it happens, with no price."""
+    if item.first_day is None:
+        return item.title
+    if item.kind is Kind.STAY:
+        return f"{item.title}, {words.span(item.first_day, item.last_day or item.first_day)}"
+    text = f"{item.title} on {when_of(item)}"
+    if isinstance(item.offer, FlightOffer):
+        journey = item.offer.journeys[item.journey]
+        stops = words.count(journey.stops, "stop") if journey.stops else "nonstop"
+        return f"{text} ({journey.segments[0].airline}, {stops})"
+    return (
+        f"{text} (about {words.duration(item.minutes)})"
+        if item.kind is Kind.GROUND and item.minutes
+        else text
+    )
+
+
+def when_of(item: Item) -> str:
+    day = words.day(item.first_day) if item.first_day else "no day"
+    return f"{day} at {item.starts_at:%H:%M}" if item.starts_at else day
+
+
+def _is_sight(item: Item) -> bool:
+    return item.is_activity and not (item.kind is Kind.MEAL and item.placeholder and item.offer is None)

@@ -1,0 +1,167 @@
+"""When nothing fits: the smallest things to give up, each drafted in full so that its price is known."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from providers.money import Money
+from trips.planning import words
+from trips.planning.brief import Brief, Requirements
+from trips.planning.budget import budget_of
+from trips.planning.dating import dated
+from trips.planning.draft import Draft, draft
+from trips.planning.gaps import Gap
+from trips.planning.needs import Search
+from trips.planning.plan import Change, Kind, Plan, PlanError
+from trips.planning.requirements import describe
+
+MOST_OFFERED = 4
+MOST_NIGHTS_CUT = 3
+# Lifting one requirement can show that another stands behind it.
+UNBLOCKING_ROUNDS = 3
+
+_COSTLY = (
+    "nonstop",
+    "cabin",
+    "min_stars",
+    "amenities",
+    "room_types",
+    "no_overnight_flights",
+    "earliest_departure",
+    "latest_departure",
+    "latest_arrival",
+    "mode",
+    "no_flying",
+    "no_driving",
+)
+_LIFTED = {
+    "nonstop": "allow a stop",
+    "cabin": "fly economy",
+    "no_overnight_flights": "allow an overnight flight",
+    "no_flying": "allow flying",
+    "no_driving": "allow driving",
+    "mode": "travel by other means",
+}
+
+
+def concessions(failed: Draft, search: Search, now: datetime) -> list[Change]:
+    """Plans that fit, each labelled with what it concedes."""
+    if failed.gaps:
+        return list(_unblocked(failed, search, now))
+    if not failed.shortfall:
+        return []
+    offered = [_with_more_money(failed, [])]
+    for label, fitting in _cheaper(failed.plan, search, now):
+        offered.append(Change(fitting.plan, _sentence([label])))
+        if len(offered) == MOST_OFFERED:
+            break
+    return offered
+
+
+def _cheaper(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
+    picks = any(
+        item.chosen and not item.is_fixed for item in plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
+    )
+    if picks and (again := draft(plan, search, now, afresh=True)).fits:
+        yield "give up the travel and stays that you picked", again
+    for name in _COSTLY:
+        if getattr(plan.brief.requirements, name):
+            label, brief = _lifted(plan.brief, name, ())
+            if (lifted := draft(replace(plan, brief=brief), search, now)).fits:
+                yield label, lifted
+    yield from _shorter(plan, search, now)
+
+
+def _shorter(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
+    budget, nights = budget_of(plan), sum(stop.nights for stop in plan.stops)
+    fares = (plan.convert(item.price) for item in plan.items if item.is_transport and item.price)
+    nightly = (budget.total - Money.sum(filter(None, fares), plan.currency)).amount / max(1, nights)
+    if not (budget.remaining and nightly):
+        return
+    # Each try costs searches, so start where the sums say that it could work.
+    fewest = max(1, math.floor(-budget.remaining.amount / nightly))
+    for cut in range(fewest, min(fewest + 2, MOST_NIGHTS_CUT + 1, nights - len(plan.stops) + 1)):
+        try:
+            shorter = draft(dated(replace(plan, brief=_cut(plan, cut)), now.date()), search, now)
+        except PlanError:
+            return
+        if shorter.fits:
+            yield f"{'one night' if cut == 1 else words.count(cut, 'night')} fewer", shorter
+            return
+
+
+def _cut(plan: Plan, nights: int) -> Brief:
+    brief = plan.brief
+    destinations = list(brief.destinations)
+    if all(wanted.nights for wanted in destinations):
+        for _ in range(nights):
+            longest = max(range(len(destinations)), key=lambda index: destinations[index].nights or 0)
+            destinations[longest] = replace(
+                destinations[longest], nights=(destinations[longest].nights or 1) - 1
+            )
+    brief = replace(brief, destinations=tuple(destinations)).confirming("length")
+    if brief.end:
+        return replace(brief, end=brief.end - timedelta(days=nights))
+    return replace(brief, nights=(brief.nights or 0) - nights)
+
+
+def _unblocked(failed: Draft, search: Search, now: datetime) -> Iterator[Change]:
+    labels: dict[str, str] = {}
+    for _ in range(UNBLOCKING_ROUNDS):
+        brief = failed.plan.brief
+        blockers = sorted(
+            {name for gap in failed.gaps for name in gap.blockers if hasattr(brief.requirements, name)}
+        )
+        for name in blockers:
+            labels[name], brief = _lifted(brief, name, failed.gaps)
+        if brief == failed.plan.brief:
+            return
+        try:
+            failed = draft(dated(replace(failed.plan, brief=brief), now.date()), search, now)
+        except PlanError:
+            return
+        if not failed.gaps:
+            conceded = list(labels.values())
+            yield (
+                _with_more_money(failed, conceded)
+                if failed.shortfall
+                else Change(failed.plan, _sentence(conceded))
+            )
+            return
+
+
+def _lifted(brief: Brief, name: str, gaps: tuple[Gap, ...]) -> tuple[str, Brief]:
+    """The brief with one requirement eased as little as will do."""
+    wanted = brief.requirements
+    label = _LIFTED.get(name) or f"drop “{describe(wanted).get(name, words.label(name))}”"
+    value = getattr(Requirements(), name)
+    nightly = [gap.lowest_nightly for gap in gaps if gap.lowest_nightly]
+    if name == "nightly_ceiling" and nightly:
+        value = _rounded_up(max(nightly, key=lambda money: money.amount))
+        label = f"allow {value} a night"
+    elif name == "min_stars" and wanted.min_stars and wanted.min_stars > 2:
+        value = wanted.min_stars - 1
+        label = f"accept {value} stars"
+    elif name == "mode":
+        brief = replace(brief, destinations=tuple(replace(d, arrive_by=None) for d in brief.destinations))
+    return label, replace(brief, requirements=replace(wanted, **{name: value}))
+
+
+def _with_more_money(over: Draft, conceded: list[str]) -> Change:
+    brief, shortfall = over.plan.brief, over.shortfall
+    assert brief.budget is not None
+    assert shortfall is not None
+    more = _rounded_up(shortfall)
+    plan = replace(over.plan, brief=replace(brief, budget=brief.budget + more).confirming("budget"))
+    return Change(plan, _sentence([*conceded, f"spend {more} more"]))
+
+
+def _rounded_up(money: Money) -> Money:
+    return Money(Decimal(math.ceil(money.amount)), money.currency)
+
+
+def _sentence(parts: list[str]) -> str:
+    text = words.listing(parts)
+    return text[0].upper() + text[1:]

@@ -1,0 +1,93 @@
+"""Getting between an airport and a town that is well away from it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+
+from providers import atlas
+from providers.offers import GroundOffer, Receipt
+from providers.places import Place
+from providers.queries import GroundQuery, Mode
+from providers.results import Result
+from trips.planning.items import endpoint, items_for
+from trips.planning.legs import ground_query, leg_number, legs_of
+from trips.planning.needs import Search
+from trips.planning.plan import Endpoint, Item, Kind, Plan
+from trips.planning.worth import cost_of, worths
+
+# Any nearer, and the local transport allowance pays for it.
+TRANSFER_KM = 45
+
+
+def transfers_for(flights: Iterable[Item], plan: Plan, search: Search) -> dict[str, tuple[Item, ...]]:
+    """The transfers that each flight needs, by its id."""
+    needed = {flight.id: list(_queries(flight, plan)) for flight in flights if flight.kind is Kind.FLIGHT}
+    queries = list(dict.fromkeys(query for some in needed.values() for query in some))
+    items = {
+        query: _transfer(query, result, plan)
+        for query, result in zip(queries, search(queries, listed=False), strict=True)
+    }
+    return {flight_id: tuple(items[query] for query in some) for flight_id, some in needed.items()}
+
+
+def with_transfers(plan: Plan, search: Search) -> Plan:
+    """Exactly those that the plan's flights need."""
+    plan = plan.without(item for item in plan.items if item.transfer and not item.is_fixed)
+    fixed = {item.id for item in plan.items}
+    needed = transfers_for(plan.items, plan, search).values()
+    return plan.with_items(*(item for some in needed for item in some if item.id not in fixed))
+
+
+def _queries(flight: Item, plan: Plan) -> Iterator[GroundQuery]:
+    number = leg_number(flight, plan)
+    leg = next((leg for leg in legs_of(plan) if leg.number == number), None)
+    if leg is None:
+        return
+    if flight.first_day and (airport := _if_far(flight.origin, leg.origin)):
+        yield ground_query(plan, leg.origin, airport, flight.first_day)
+    if flight.last_day and (airport := _if_far(flight.destination, leg.destination)):
+        yield ground_query(plan, airport, leg.destination, flight.last_day)
+
+
+def _if_far(airport: Endpoint | None, town: Place) -> Place | None:
+    if (
+        not (airport and airport.position and airport.zone)
+        or airport.position.km_to(town.position) <= TRANSFER_KM
+    ):
+        return None
+    known = atlas.airport(airport.name)
+    country = known.country if known else town.country
+    return Place(
+        id=airport.name, name=airport.name, country=country, position=airport.position, zone=airport.zone
+    )
+
+
+def _transfer(query: GroundQuery, result: Result, plan: Plan) -> Item:
+    no_driving = plan.brief.requirements.no_driving
+    ways = [
+        way
+        for way in result.offers
+        if isinstance(way, GroundOffer) and not (no_driving and way.mode is Mode.CAR)
+    ]
+    if not ways:
+        return _unknown_transfer(query.origin, query.destination, query.day)
+    worth = worths(ways, plan, ())
+    best = max(
+        ways, key=lambda way: worth[way.id] - float(cost.amount if (cost := cost_of(way, plan)) else 0)
+    )
+    (item,) = items_for(best, plan.brief.party)
+    return replace(item, title=f"Transfer: {item.title}", end=item.start, transfer=True)
+
+
+def _unknown_transfer(origin: Place, destination: Place, day: date) -> Item:
+    return Item(
+        id=f"transfer-{origin.id}-{destination.id}-{day}",
+        kind=Kind.GROUND,
+        title=f"Transfer: {origin.name} to {destination.name}",
+        start=day,
+        end=day,
+        receipt=Receipt(source="estimate", estimated=True),
+        origin=endpoint(origin),
+        destination=endpoint(destination),
+        transfer=True,
+    )

@@ -1,0 +1,61 @@
+"""Changes that are worked out, shown, and only then applied or discarded."""
+
+import hashlib
+import json
+from datetime import datetime
+
+from django.db import transaction
+
+from trips import events
+from trips.access import Access, Role
+from trips.changes import AppliedPreview
+from trips.models import Preview, Trip, dump_plan
+from trips.planning.compare import effects
+from trips.planning.plan import Change, Plan, PlanError
+from trips.planning.settle import settle
+
+
+def propose(trip: Trip, base: Plan, change: Change, now: datetime) -> Preview:
+    plan = settle(change.plan)
+    return trip.previews.create(
+        label=change.summary[:200],
+        base=_digest(base),
+        document=dump_plan(plan),
+        effects=[*change.notes, *effects(settle(base), plan, now)],
+    )
+
+
+def applicable(trip: Trip) -> list[Preview]:
+    """Those still open that were worked out from the plan as it now is, oldest first."""
+    return list(
+        trip.previews.filter(status=Preview.Status.OPEN, base=_digest(trip.plan)).order_by("created_at")
+    )
+
+
+def applying(access: Access, plan: Plan, preview_id: str) -> Change:
+    preview = _get(access, preview_id)
+    if preview.plan == plan:
+        return Change(plan, f"Already applied: {preview.label}")
+    if preview.status == Preview.Status.DISCARDED:
+        raise PlanError("That preview was discarded. Ask again for a fresh one.")
+    if preview.base != _digest(plan):
+        raise PlanError("The trip has changed since that preview was made. Ask again for a fresh one.")
+    return AppliedPreview(preview.plan, f"Applied “{preview.label}”", preview_id=preview.pk)
+
+
+@transaction.atomic
+def discard(access: Access, preview_id: str) -> None:
+    access.require(Role.EDITOR)
+    still_open = Preview.objects.filter(pk=_get(access, preview_id).pk, status=Preview.Status.OPEN)
+    if still_open.update(status=Preview.Status.DISCARDED):
+        events.publish(access.trip.pk, events.TRIP_CHANGED)
+
+
+def _get(access: Access, preview_id: str) -> Preview:
+    if preview := access.trip.previews.filter(pk=preview_id).first():
+        return preview
+    raise PlanError("This trip has no such preview.")
+
+
+def _digest(plan: Plan) -> str:
+    return hashlib.sha256(json.dumps(dump_plan(settle(plan)), sort_keys=True).encode()).hexdigest()
