@@ -96,7 +96,7 @@ def ticket(*journeys, **fields):
     return items_for(replace(offer, **fields), COUPLE)
 
 
-def train(origin, destination, leaves, arrives=None, **fields):
+def train(origin, destination, /, leaves, arrives=None, **fields):
     item = Item(
         id=f"{origin.name}-{destination.name}",
         kind=Kind.GROUND,

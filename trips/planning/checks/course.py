@@ -161,7 +161,7 @@ def _sojourns(plan: Plan, hops: Sequence[Hop]) -> Iterator[Sojourn]:
     yield Sojourn(place=home, rank=(0, -1), is_home=True, last_day=day, until=instant)
     for index, hop in enumerate(hops):
         for number, (one, other) in enumerate(pairwise(hop.legs), start=1):
-            if one.first_day and other.first_day:
+            if one.first_day and other.first_day and not other.transfer:
                 rank = index, 2 * number - 1
                 days = one.last_day or one.first_day, other.first_day
                 yield _between(one.destination, rank, hop.legs[:number], hop.legs[number:], days)

@@ -113,10 +113,11 @@ def _is_local(leg: Item, hop: Hop) -> bool:
 
 
 def _is_outing(leg: Item, hop: Hop) -> bool:
-    """A trip to the next town on another day than the move there."""
-    if leg.kind is Kind.FLIGHT or leg.transfer or not hop.days_off(leg):
+    """A side trip on another day, when legs on the right day already do what it seems to."""
+    if leg.transfer or not hop.days_off(leg):
         return False
-    return any(not hop.days_off(other) and hop.leaves(other) and hop.reaches(other) for other in hop.legs)
+    on_the_day = [other for other in hop.legs if not hop.days_off(other) and not other.transfer]
+    return all(any(map(does, on_the_day)) for does in (hop.leaves, hop.reaches) if does(leg))
 
 
 def _in_order(legs: Sequence[Item], hop: Hop) -> list[Item]:

@@ -10,6 +10,7 @@ from providers.offers import FlightOffer
 from trips.planning import words
 from trips.planning.checks.common import distance, finish, have, ids, is_open_meal, minutes_between, move
 from trips.planning.checks.course import Course, Rank
+from trips.planning.checks.hops import REACH_KM
 from trips.planning.findings import Finding, Level, Rule
 from trips.planning.plan import Item, Kind
 
@@ -193,8 +194,8 @@ def _before_flight(gap: _Gap) -> Finding | None:
     before, flight = gap.before.item, gap.after.item
     margin, least = gap.free - gap.travel, CHECK_IN_MINUTES
     if before.kind is Kind.FLIGHT:
-        if before.ends_at is None:
-            return None
+        if before.ends_at is None or gap.km > REACH_KM:
+            return None  # unchecked, or the wrong airport: other rules say so
         if gap.km < 1:
             least = CONNECTION_MINUTES
         else:
