@@ -1,4 +1,4 @@
-"""One attempt at a turn: the loop, and beside it the heartbeat, the deadline and the streaming of its text."""
+"""One attempt at a turn: the loop and, beside it, the heartbeat, the deadline and the streamed text."""
 
 import asyncio
 import logging
@@ -13,6 +13,7 @@ from django.http import Http404
 
 from agent import tools
 from agent.engines.base import Asked, Engine, EngineError, TurnContext
+from agent.engines.claude import ClaudeEngine
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
 from agent.loop import Event, Said, ToolStarted, converse
@@ -104,8 +105,6 @@ class Execution:
 
     def _engine(self, context: TurnContext) -> Engine:
         if self._turn.engine == Turn.Engine.CLAUDE:
-            from agent.engines.claude import ClaudeEngine
-
             return ClaudeEngine(context, self._lease, tools.TOOLS)
         from agent.engines.offline import OfflineEngine
 

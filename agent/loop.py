@@ -95,7 +95,8 @@ async def _step(
 def _batches(requests: Sequence[ToolRequest], tools: Tools) -> Iterator[list[ToolRequest]]:
     """Neighbouring reads go together. A write goes alone, so that what follows it sees what it did."""
     for writes, run in groupby(requests, tools.writes):
-        yield from ([request] for request in run) if writes else [list(run)]
+        neighbours = list(run)
+        yield from ([request] for request in neighbours) if writes else [neighbours]
 
 
 async def _at_once(requests: Sequence[ToolRequest], tools: Tools) -> list[ToolReply]:

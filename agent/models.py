@@ -71,7 +71,7 @@ class Turn(models.Model):
 
 
 class ToolCall(models.Model):
-    """A step in a turn's trail: a call that the engine asked for or, under a parent, a search that it made."""
+    """A step in a turn's trail: a call by the engine or, under a parent, a search that the call made."""
 
     class Status(models.TextChoices):
         RUNNING = "running"

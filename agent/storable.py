@@ -1,4 +1,4 @@
-"""Text and JSON from outside, made fit for any database: PostgreSQL refuses NUL, and UTF-8 lone surrogates."""
+"""Text and JSON from outside, made fit to store: PostgreSQL refuses NUL, and UTF-8 lone surrogates."""
 
 import math
 from collections.abc import Mapping

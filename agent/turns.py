@@ -70,7 +70,7 @@ def checked_message(message: str) -> str:
 
 
 def retry(access: Access, turn_id: int, *, engine: str | None = None) -> Turn:
-    """Set the same turn running again, so that its message stands once. Its earlier calls stay in its trail."""
+    """Set the same turn running again, so that its message stands once. Its trail is kept."""
     engine = _available(engine)
     _count_message(access)
     with locked(access.trip.pk):

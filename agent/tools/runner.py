@@ -10,7 +10,6 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from pydantic import ValidationError
-from trips.searches import Searches
 
 from agent.engines.base import ToolReply, ToolRequest, TurnContext
 from agent.faults import log_fault
@@ -28,6 +27,7 @@ from trips.access import Access, Role
 from trips.models import Revision
 from trips.planning.plan import PlanError, Question
 from trips.planning.settle import settle
+from trips.searches import Searches
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from itertools import count
 
-from trips.searches import Found
-
 from agent.lease import Lease
 from agent.loop import Event, Searched
 from agent.models import ToolCall
@@ -13,6 +11,7 @@ from agent.storable import storable_json, storable_text
 from agent.tools.base import Card
 from providers.queries import Query
 from providers.results import Status
+from trips.searches import Found
 
 # The kinds of search whose offers are shown, for the tools that don't show them all.
 _SHOWN = {"draft_trip": ("flights", "stays"), "what_if": ()}

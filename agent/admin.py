@@ -1,0 +1,126 @@
+"""The logs of conversations, tool calls and model calls. They are a record, so nothing here edits them."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Avg, Count, Max, Q, QuerySet, Sum
+from django.db.models.functions import Round
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.text import Truncator
+
+from agent.models import ModelCall, ToolCall, Turn
+
+
+class ReadOnly:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # Django also asks this before it deletes a trip or a user, which have to take their turns with them.
+        return request.resolver_match is not None and not request.resolver_match.view_name.startswith(
+            "admin:agent_"
+        )
+
+
+class LogAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+    """A list that is headed by totals of whatever its filters leave."""
+
+    change_list_template = "admin/agent/with_totals.html"
+    ordering = ["-pk"]
+    show_full_result_count = False
+    totals_by: str
+    totals: dict[str, Any]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        response = super().changelist_view(request, extra_context)
+        if isinstance(response, TemplateResponse) and "cl" in (context := response.context_data or {}):
+            context["totals_head"] = [self.totals_by, *self.totals]
+            context["totals"] = self._totals(context["cl"].queryset)
+        return response
+
+    def _totals(self, rows: QuerySet[Any]) -> list[tuple[str, list[Any]]]:
+        sums = {f"total_{number}": total for number, total in enumerate(self.totals.values())}
+        groups = rows.order_by(self.totals_by).values_list(self.totals_by).annotate(**sums)
+        overall = list(rows.aggregate(**sums).values())
+        return [*((name, figures) for name, *figures in groups), ("All", overall)]
+
+
+class ToolCallInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
+    model = ToolCall
+    fields = ["name", "label", "status", "summary", "milliseconds", "cache_hit"]
+    show_change_link = True
+
+
+class ModelCallInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
+    model = ModelCall
+    exclude = ["user", "created_at"]
+
+
+@admin.register(Turn)
+class TurnAdmin(LogAdmin):
+    list_display = ["created_at", "trip", "author", "opening_words", "engine", "status", "asked"]
+    list_filter = ["status", "engine", "created_at"]
+    list_select_related = ["trip", "author"]
+    search_fields = ["message", "author__email", "=trip__id", "trip__title"]
+    search_help_text = "Words of a message, an email address, or a trip's title or id."
+    inlines = [ToolCallInline, ModelCallInline]
+    totals_by = "engine"
+    totals = {
+        "turns": Count("pk"),
+        "conversations": Count("trip", distinct=True),
+        "failed": Count("pk", filter=Q(status__in=[Turn.Status.FAILED, Turn.Status.INTERRUPTED])),
+    }
+
+    @admin.display(description="message")
+    def opening_words(self, turn: Turn) -> str:
+        return Truncator(turn.message).chars(80)
+
+
+@admin.register(ToolCall)
+class ToolCallAdmin(LogAdmin):
+    list_display = ["created_at", "name", "label", "status", "milliseconds", "cache_hit", "error", "turn"]
+    list_filter = ["name", "status", "cache_hit", ("parent", admin.EmptyFieldListFilter), "created_at"]
+    list_select_related = ["turn"]
+    totals_by = "name"
+    totals = {
+        "calls": Count("pk"),
+        "failed": Count("pk", filter=~Q(error="")),
+        "cache hits": Count("pk", filter=Q(cache_hit=True)),
+        "mean ms": Round(Avg("milliseconds")),
+        "slowest ms": Max("milliseconds"),
+    }
+
+
+@admin.register(ModelCall)
+class ModelCallAdmin(LogAdmin):
+    list_display = [
+        "created_at",
+        "model",
+        "input_tokens",
+        "cache_write_tokens",
+        "cache_read_tokens",
+        "output_tokens",
+        "cost",
+        "milliseconds",
+        "stop_reason",
+        "error",
+        "turn",
+    ]
+    list_filter = ["model", "stop_reason", ("error", admin.EmptyFieldListFilter), "created_at"]
+    list_select_related = ["turn"]
+    search_fields = ["user__email"]
+    search_help_text = "An email address."
+    totals_by = "model"
+    totals = {
+        "calls": Count("pk"),
+        "input tokens": Sum("input_tokens"),
+        "cache writes": Sum("cache_write_tokens"),
+        "cache reads": Sum("cache_read_tokens"),
+        "output tokens": Sum("output_tokens"),
+        "cost (USD)": Sum("cost"),
+        "calls of unknown cost": Count("pk", filter=Q(cost=None)),
+    }

@@ -1,0 +1,71 @@
+"""What Voyager says to Claude, as the API's content blocks."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from agent.engines.base import ToolReply, TurnContext
+from agent.engines.claude.calls import Block
+from agent.tools import views
+from agent.tools.base import Tool
+
+
+@cache
+def system_prompt() -> str:
+    return files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
+
+
+def definitions(tools: Mapping[str, Tool[Any]]) -> str:
+    """As JSON. None is `strict`: the schemas hold bounds that it forbids, and the runner validates anyway."""
+    return _compact(
+        [
+            {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
+            for tool in tools.values()
+        ]
+    )
+
+
+def text(words: str) -> Block:
+    return {"type": "text", "text": words}
+
+
+def opening(context: TurnContext, steps_done: Sequence[str]) -> list[Block]:
+    """The traveller's message, after all that may differ from turn to turn and so can't be in the prompt."""
+    access = context.access.refreshed()
+    facts = {
+        "today": f"{context.now:%A %Y-%m-%d}",
+        "traveller": {
+            "locale": access.user.locale,
+            "currency": access.user.currency,
+            "home_city": access.user.home_city or None,
+            "can_edit": access.can_edit,
+        },
+        "trip": views.state(access.trip.plan, context.now),
+    }
+    if steps_done:
+        facts["already_done_for_this_message"] = steps_done
+    return [text(f"<voyager>{_compact(facts)}</voyager>"), text(context.message)]
+
+
+def result(reply: ToolReply) -> Block:
+    body = {"summary": reply.summary, **reply.data} | ({"question": reply.question} if reply.question else {})
+    block: Block = {"type": "tool_result", "tool_use_id": reply.request.id, "content": _compact(body)}
+    return block | {"is_error": True} if reply.failed else block
+
+
+def is_thinking(block: Block) -> bool:
+    return block["type"] in ("thinking", "redacted_thinking")
+
+
+def replayable(content: Sequence[Block]) -> list[Block]:
+    """A reply less what the API won't take back: blank text, and thinking that led to nothing."""
+    kept = [block for block in content if block["type"] != "text" or block["text"].strip()]
+    while kept and is_thinking(kept[-1]):
+        kept.pop()
+    return kept
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)

@@ -1,0 +1,78 @@
+"""What came of one request to Claude, and what it cost."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import Enum, auto
+from typing import Any
+
+from agent.engines.base import EngineError
+from agent.models import ModelCall, Turn
+from agent.storable import storable_text
+
+Block = dict[str, Any]
+
+# US dollars for a million tokens: input, output, and input read from the cache.
+PRICES = {
+    "claude-opus-5-6": ("4", "20", "0.20"),
+    "claude-sonnet-5-6": ("2", "10", "0.20"),
+    "claude-haiku-5-5": ("0.10", "0.50", "0.01"),
+    "claude-fable-5-2": ("8", "40", "0.80"),
+    "claude-opus-5-5": ("4", "20", "0.40"),
+    "claude-sonnet-5-5": ("2", "10", "0.20"),
+    "claude-opus-5": ("5", "25", "0.50"),
+}
+CACHE_WRITE_FACTOR = Decimal("1.25")  # for the five-minute cache, the only one used
+
+
+class Remedy(Enum):
+    """What may get past a failure. Each is tried once in a turn."""
+
+    REPEAT = auto()
+    MORE_TOKENS = auto()
+    DROP_THINKING = auto()
+    NEW_EPOCH = auto()
+
+
+class Failure(EngineError):
+    def __init__(self, message: str, remedy: Remedy | None = None, *, spoils_history: bool = False) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+        self.spoils_history = spoils_history  # the same history would fail the same way next time
+
+
+@dataclass
+class Call:
+    """Filled in as the reply streams, so that one that breaks off is still accounted for."""
+
+    model: str
+    content: list[Block] = field(default_factory=list)
+    stop_reason: str = ""
+    usage: dict[str, Any] = field(default_factory=dict)
+    error: str = ""  # a status and a type, never the API's message, which may quote the request
+
+
+def log_call(call: Call, turn_id: int, milliseconds: int) -> None:
+    turn = Turn.objects.filter(pk=turn_id).first()
+    row = ModelCall(
+        turn=turn,
+        user_id=turn.author_id if turn else None,
+        model=call.model[:200],
+        input_tokens=call.usage.get("input_tokens") or 0,
+        cache_write_tokens=call.usage.get("cache_creation_input_tokens") or 0,
+        cache_read_tokens=call.usage.get("cache_read_input_tokens") or 0,
+        output_tokens=call.usage.get("output_tokens") or 0,
+        thinking_tokens=(call.usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0,
+        milliseconds=milliseconds,
+        stop_reason=storable_text(call.stop_reason)[:64],
+        error=storable_text(call.error)[:200],
+    )
+    row.cost = cost_of(row)
+    row.save()
+
+
+def cost_of(call: ModelCall) -> Decimal | None:
+    if call.model not in PRICES:
+        return None
+    sent, received, cached = map(Decimal, PRICES[call.model])
+    fresh = call.input_tokens + call.cache_write_tokens * CACHE_WRITE_FACTOR
+    return (fresh * sent + call.output_tokens * received + call.cache_read_tokens * cached) / 1_000_000
