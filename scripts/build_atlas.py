@@ -16,6 +16,8 @@ from providers.atlas.towns import cell_key
 from scripts.atlas.airfields import Airfield, read_airfields
 from scripts.atlas.coast import Coast
 from scripts.atlas.gazetteer import Gazetteer, Record
+from scripts.atlas.lines import ferry_rows, rail_rows
+from scripts.atlas.roads import Roads
 
 
 def write(table: str, rows: Iterable[Iterable[object]]) -> None:
@@ -81,9 +83,14 @@ def main() -> None:
     gazetteer = Gazetteer()
     airfields = read_airfields(gazetteer)
     places = gazetteer.finish()
-    coast = Coast()
-    for spot in [*places, *airfields]:
-        spot.landmass = coast.piece(spot.position)
+    roads = Roads(gazetteer, Coast())
+    for place in places:
+        place.landmass = roads.landmass(place.position, place.country)
+    for airfield in airfields:
+        airfield.landmass = roads.airport_landmass(airfield)
+    write("roads", roads.rows())
+    write("rail", rail_rows(gazetteer, roads))
+    write("ferries", ferry_rows(gazetteer, roads))
     cells = defaultdict(list)
     for place in places:
         if place.kind == "town" or place.id.startswith("island-"):

@@ -12,8 +12,8 @@ from providers.places import Airport, Place
 
 # How many more kilometres a traveller would go to avoid each drawback. Size 0 is an airstrip.
 _KM_FOR_SIZE = {0: 130, 1: 70, 2: 25, 3: 0}
-_KM_FOR_BORDER = 90
-_KM_FOR_SEA = 170
+# By (in another country, with no road to it).
+_KM_OUT_OF_REACH = {(False, False): 0, (True, False): 90, (False, True): 170, (True, True): 700}
 _ALSO_WITHIN_KM = 40
 _OWN_AIRPORT_KM = 25
 
@@ -87,8 +87,7 @@ def airports_for(place: Place) -> tuple[Airport, ...]:
         return (
             place.position.km_to(served.airport.position)
             + _KM_FOR_SIZE[served.size]
-            + _KM_FOR_BORDER * (served.airport.country != place.country)
-            + _KM_FOR_SEA * (served.landmass != land)
+            + _KM_OUT_OF_REACH[served.airport.country != place.country, served.landmass != land]
         )
 
     nearby = [s for s in _served().values() if abs(s.airport.position.lat - place.position.lat) < 4]

@@ -16,12 +16,14 @@ from providers.places import Place, PlaceKind
 MAX_TEXT = 200
 # In units of fame, where 1 is about ten times as likely.
 ALTERNATE_NAME = -1.5
+MOST_BY_ALTERNATE_NAME = 5.9
+PROMINENT = 6.5
 SAME_ACCENTS = 0.7
-SAME_COUNTRY = 2.0
+SAME_COUNTRY = 2.8
 CLOSE_BY = 1.2
-HOME_CURRENCY = 1.5
-RIVAL_WITHIN = 2.0
-CLOSE_KM = 350
+HOME_CURRENCY = 2.0
+RIVAL_WITHIN = 2.7
+CLOSE_KM = (25, 350)  # any nearer, and nobody would plan a trip there
 # Budgets in these say little about where a trip goes.
 _WORLD_CURRENCIES = {"", "USD", "EUR"}
 # "London on Friday" is not in Ontario.
@@ -62,7 +64,7 @@ def find(
             }
             if scores:
                 return _choose(scores, text, near, currency, corrected=mend)
-            if named and mend is False and not qualifiers:
+            if named and not mend and not qualifiers:
                 return None  # a real name, of another kind
         if any(_named(name) for name, _ in readings):
             break  # a real name with the wrong qualifier is no typo
@@ -90,8 +92,7 @@ def _readings(text: str) -> Iterator[tuple[str, list[list[Entry]]]]:
     yield text, []
     parts = [part.strip() for part in re.split(r"[,()]", text) if part.strip()]
     for cut in range(len(parts) - 1, 0, -1):
-        qualifiers = [_areas(part, codes=True) for part in parts[cut:]]
-        if all(qualifiers):
+        if qualifiers := _qualifiers(parts[cut:]):
             yield " ".join(parts[:cut]), qualifiers
     outer = [_areas(part, codes=True) for part in parts[1:]]
     words = parts[0].split() if parts and all(outer) else []
@@ -104,13 +105,22 @@ def _readings(text: str) -> Iterator[tuple[str, list[list[Entry]]]]:
             yield " ".join(words[:cut]), [areas, *outer]
 
 
+def _qualifiers(parts: list[str]) -> list[list[Entry]]:
+    """The areas that each part can mean, or nothing if one is unknown. A name may itself hold a comma."""
+    for end in range(len(parts), 0, -1):
+        if areas := _areas(" ".join(parts[:end]), codes=True):
+            rest = _qualifiers(parts[end:])
+            return [areas, *rest] if rest or end == len(parts) else []
+    return []
+
+
 def _ids(key: str) -> list[str]:
     return fields[0].split() if (fields := row("names", key)) else []
 
 
 def _keyed(key: str) -> _Scores:
     return {
-        entry: entry.fame + (ALTERNATE_NAME if marked.startswith("~") else 0)
+        entry: min(entry.fame + ALTERNATE_NAME, MOST_BY_ALTERNATE_NAME) if marked[0] == "~" else entry.fame
         for marked in _ids(key)
         for entry in entries([marked.lstrip("~")])
     }
@@ -168,6 +178,7 @@ def _choose(scores: _Scores, text: str, near: Sequence[Place], currency: str, *,
         entry.place
         for entry in others
         if (entry.known or not best.known)
+        and scores[entry] == entry.fame  # by its own name
         and max(tipped[entry] - tipped[best], scores[entry] - scores[best]) >= -RIVAL_WITHIN
     ]
     return Match(best.place, tuple(rivals[:3]), corrected)
@@ -176,14 +187,14 @@ def _choose(scores: _Scores, text: str, near: Sequence[Place], currency: str, *,
 def _context(entry: Entry, text: str, near: Sequence[Place], currency: str) -> float:
     place = entry.place
     others = [other for other in near if other.id != place.id]
-    neighbours = sum(other.position.km_to(place.position) <= CLOSE_KM for other in others)
+    neighbours = sum(CLOSE_KM[0] <= other.position.km_to(place.position) <= CLOSE_KM[1] for other in others)
     home = max(
         SAME_COUNTRY * any(other.country == place.country for other in others),
         HOME_CURRENCY * (currency not in _WORLD_CURRENCIES and currency in _currencies(place.country)),
     )
     accents = SAME_ACCENTS * (not text.isascii() and text.casefold().startswith(place.name.casefold()))
     close = CLOSE_BY * (min(neighbours, 2) ** 2 if place.is_base else 0)
-    return (home + close) * (1 if entry.known else 0.5) + accents
+    return (home + close) * (1 if entry.fame >= PROMINENT else 0.55 if entry.known else 0.4) + accents
 
 
 @cache

@@ -35,17 +35,24 @@ def read_airfields(gazetteer: Gazetteer) -> list[Airfield]:
     ) as file:
         flagged = [row for row in csv.DictReader(file) if row["scheduled_service"] == "yes"]
     sizes = {row["iata_code"]: _SIZES[row["type"]] for row in flagged if row["type"] in _SIZES}
+    # airportsdata counts Puerto Rico and the Virgin Islands as the United States; GeoNames does not.
+    countries = {row["iata_code"]: row["iso_country"] for row in flagged}
     municipalities = {row["iata_code"]: row["municipality"] for row in flagged}
     for size, name in enumerate(("also_served", "medium", "major"), start=1):
         sizes |= {code: max(size, sizes.get(code, 0)) for code in lists[name]}
     airfields = {}
     for code, facts in airportsdata.load("IATA").items():
-        if code in sizes and code not in lists["not_served"]:
+        if (
+            code in sizes
+            and code not in lists["not_served"]
+            and facts["country"] not in lists["closed_skies"]
+        ):
             position = Position(round(facts["lat"], 4), round(facts["lon"], 4))
+            country = countries.get(code, facts["country"])
             town = _town(
                 gazetteer,
                 position,
-                facts["country"],
+                country,
                 [facts["city"], municipalities.get(code, "")],
                 facts["name"],
             )
@@ -53,7 +60,7 @@ def read_airfields(gazetteer: Gazetteer) -> list[Airfield]:
                 code=code,
                 name=facts["name"],
                 city=town.name if town else facts["city"] or facts["name"],
-                country=facts["country"],
+                country=country,
                 position=position,
                 zone=facts["tz"],
                 size=sizes[code],
