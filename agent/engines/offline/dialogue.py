@@ -1,0 +1,144 @@
+"""One turn's tool calls, and the reply that is made of their summaries."""
+
+import re
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Any
+
+from agent.engines.base import ToolReply
+from agent.engines.offline.intents import EXAMPLE
+from agent.engines.offline.reading import Call, Reading, Switch
+from trips.planning import words
+from trips.planning.briefing import open_question
+from trips.planning.plan import Plan
+
+Calls = Generator[Call, ToolReply, None]
+
+MAX_QUOTED = 80
+_HOW_TO_CHOOSE = "To take one, press Select, or say “take the first one” or “the cheapest”."
+
+
+@dataclass
+class Dialogue:
+    """`run` yields each call and is sent its reply. What is to be said gathers in the fields."""
+
+    reading: Reading
+    current_plan: Callable[[], Plan]
+    last_question: str = ""
+    paragraphs: list[str] = field(default_factory=list)
+    question: str = ""
+
+    def run(self) -> Calls:
+        reading = self.reading
+        self.question = reading.question
+        if reading.what_if:
+            yield from self._preview()
+        elif reading.update:
+            yield from self._save()
+        waiting = bool(self.question) and not self.current_plan().stops
+        for step in reading.steps:
+            if isinstance(step, str):
+                self.paragraphs.append(step)
+            elif waiting and not reading.search_only:
+                continue  # taken up again once the question is answered
+            elif isinstance(step, Switch):
+                yield from self._switch(step.search)
+            elif not (self.question and reading.search_only):
+                yield from self._call(step)
+        self._close()
+
+    def _call(self, call: Call) -> Generator[Call, ToolReply, ToolReply]:
+        reply = yield call
+        self._tell(reply)
+        if call.tool.startswith("search_") and reply.data.get("options"):
+            self.paragraphs.append(_HOW_TO_CHOOSE)
+        return reply
+
+    def _tell(self, reply: ToolReply) -> None:
+        summary, question = reply.summary, reply.question
+        if reply.failed and not question and summary.endswith("?"):
+            summary, question = "", summary
+        if summary and summary not in self.paragraphs:
+            self.paragraphs.append(summary)
+        self.question = self.question or question
+
+    def _preview(self) -> Calls:
+        if self.question:
+            return
+        if self.reading.update:
+            yield from self._call(Call("what_if", {"label": self.reading.what_if, "brief": self.reading.update}))
+        else:
+            self.paragraphs.append(
+                "I can preview a change of dates, places, party, budget or requirements. "
+                "For anything else, ask for the change itself: “undo” takes it back."
+            )
+
+    def _save(self) -> Calls:
+        reading = self.reading
+        own_flights = [step for step in reading.steps if isinstance(step, Call) and step.tool == "add_transport"]
+        if reading.search_only or self.question:
+            reply = yield Call("update_brief", reading.update)
+            self._tell(reply)
+        elif own_flights:
+            # The days are planned around them, so they go in first.
+            reply = yield Call("update_brief", reading.update)
+            if reply.failed:
+                self._tell(reply)
+            for flight in own_flights:
+                reading.steps.remove(flight)
+                yield from self._call(flight)
+            yield from self._call(Call("draft_trip"))
+        else:
+            yield from self._call(Call("draft_trip", {"brief": reading.update, "afresh": reading.afresh}))
+
+    def _switch(self, search: dict[str, Any]) -> Calls:
+        found = yield Call("search_stays", search)
+        options = found.data.get("options", [])
+        suitable = [option for option in options if option["suits"] or "name" in search]
+        if not suitable:
+            self._tell(found)
+            if options:
+                self.paragraphs.append("None of these meets all your requirements, so I kept your stay as it is.")
+            return
+        if "name" not in search and search.keys() <= {"stop"}:
+            suitable = [option for option in suitable if not option["selected"]] or suitable
+        affordable = [option for option in suitable if option["fits_budget"] or option["selected"]]
+        best = (affordable or suitable)[0]
+        if best["selected"]:
+            self.paragraphs.append(f"You already have the best match that I found, {plain(best['title'])}.")
+            return
+        yield from self._call(Call("select_offer", {"offer_id": best["id"]}))
+        stops = self.current_plan().stops
+        if len(stops) > 1 and "stop" not in search:
+            self.paragraphs.append(f"That is for {stops[0].place.name}. Name another stop to change its stay.")
+
+    def _close(self) -> None:
+        reading = self.reading
+        acted = bool(self.paragraphs or self.question or reading.notes)
+        remarks = [plain(note) for note in reading.notes]
+        plan = self.current_plan()
+        if acted and reading.unread:
+            quoted = words.listing((f"“{_short(text)}”" for text in reading.unread[:4]), "or")
+            remarks.append(f"I didn't understand {quoted}, so I left that out.")
+        elif not acted and plan.stops and not self.last_question:
+            remarks.append(
+                "Sorry, I didn't understand that, so nothing has changed. I only plan trips. You can say things like "
+                "“find cheaper flights”, “add a cooking class”, “make it 5 nights” or “undo”."
+            )
+        elif not acted:
+            if reading.unread:
+                remarks.append("Sorry, I didn't understand that. I only plan trips.")
+            if not plan.brief.destinations:
+                remarks.append(f"Tell me about yours, such as {EXAMPLE}.")
+            self.question = self.last_question or open_question(plan)
+        if remarks:
+            self.paragraphs.append(" ".join(remarks))
+
+
+def plain(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    return re.sub(r"([\\`*_\[\]<>#|~])", r"\\\1", text)
+
+
+def _short(text: str) -> str:
+    return plain(text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED].rstrip()}…")

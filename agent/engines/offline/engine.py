@@ -1,0 +1,63 @@
+"""The engine: it reads the trip, and takes the dialogue forward one call at a time."""
+
+from collections.abc import AsyncIterator, Sequence
+from itertools import count, takewhile
+
+from agent.engines.base import Asked, EngineEvent, Text, ToolReply, ToolRequest, TurnContext
+from agent.engines.offline.dialogue import Calls, Dialogue
+from agent.engines.offline.reading import Call, Setting
+from agent.engines.offline.understanding import understand
+from agent.models import Turn
+from agent.threads import slowly
+from trips import previews
+from trips.searches import latest_offers
+
+MAX_QUESTIONS_IN_A_ROW = 4
+OUT_OF_STEPS = "That is all I can do in one go. Please ask again for the rest."
+
+
+class OfflineEngine:
+    """Rules in place of a model, over the same tools."""
+
+    def __init__(self, context: TurnContext) -> None:
+        self._context = context
+        self._ids = count(1)
+        self._running: tuple[Dialogue, Calls] | None = None
+
+    async def step(self, replies: Sequence[ToolReply], *, tools_allowed: bool) -> AsyncIterator[EngineEvent]:
+        dialogue, call = await slowly(self._advance, replies)
+        if call and tools_allowed:
+            yield ToolRequest(f"offline-{next(self._ids)}", call.tool, call.arguments)
+            return
+        paragraphs = [*dialogue.paragraphs, OUT_OF_STEPS if call else "", dialogue.question]
+        yield Text("\n\n".join(filter(None, paragraphs)))
+        if dialogue.question:
+            yield Asked()
+
+    def _advance(self, replies: Sequence[ToolReply]) -> tuple[Dialogue, Call | None]:
+        if self._running is None:
+            setting = self._setting()
+            reading = understand(self._context.message, setting)
+            dialogue = Dialogue(reading, lambda: self._context.access.refreshed().trip.plan, setting.question)
+            self._running = dialogue, dialogue.run()
+        dialogue, calls = self._running
+        try:
+            return dialogue, calls.send(replies[0]) if replies else next(calls)
+        except StopIteration:
+            return dialogue, None
+
+    def _setting(self) -> Setting:
+        access = self._context.access.refreshed()
+        trip = access.trip
+        turns = Turn.objects.filter(trip=trip, pk__lt=self._context.turn_id).order_by("-pk")
+        asked = list(takewhile(lambda turn: turn.asked, turns[:MAX_QUESTIONS_IN_A_ROW]))
+        return Setting(
+            today=self._context.now.date(),
+            plan=trip.plan,
+            locale=access.user.locale,
+            currency=access.user.currency,
+            question=asked[0].reply.rpartition("\n\n")[2] if asked else "",
+            earlier=tuple(turn.message for turn in asked),
+            previews=tuple((preview.pk, preview.label) for preview in previews.applicable(trip)),
+            offers=latest_offers(trip),
+        )

@@ -1,0 +1,170 @@
+"""Amounts of money: the budget, a nightly ceiling and daily allowances."""
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from agent.engines.offline.reading import Reading, Setting
+from agent.engines.offline.text import NUMBER, Message, number
+from providers.money import MAX_AMOUNT, Money, parse_amount
+from providers.rates import CURRENCIES
+
+# Where a sign or a name is shared, the account's own currency wins, and otherwise the first.
+_NAMES = {
+    r"us ?\$|us dollars?": "USD",
+    r"ca?\$|canadian dollars?": "CAD",
+    r"au?\$|australian dollars?": "AUD",
+    r"nz\$": "NZD",
+    r"hk\$": "HKD",
+    r"s\$": "SGD",
+    r"r\$|reais": "BRL",
+    r"\$|dollars?|bucks": "USD CAD AUD NZD SGD HKD MXN",
+    r"€|euros?": "EUR",
+    r"£|pounds?(?: sterling)?|quid": "GBP",
+    r"yen": "JPY",
+    r"¥": "JPY CNY",
+    r"yuan|rmb": "CNY",
+    r"₹|rupees?|rs\.?": "INR",
+    r"₩|won(?!')": "KRW",
+    r"(?:swiss )?francs?": "CHF",
+    r"pesos?": "MXN PHP ARS CLP COP",
+    r"kr|kronor|kroner": "SEK NOK DKK ISK",
+    r"฿|baht": "THB",
+    r"zł|zloty": "PLN",
+    r"rand": "ZAR",
+}
+_WORDLIKE_CODES = {"ALL", "TRY", "TOP", "CUP", "MAD", "PEN", "GEL", "BOB", "SOS", "MOP"}
+_UNIT = "|".join([*_NAMES, *(code.lower() for code in CURRENCIES if code not in _WORDLIKE_CODES)])
+_DIGITS = r"\d{1,3}(?: \d{3}){1,3}(?![\d,.])|\d{1,13}(?:[.,']\d{2,3}){0,4}(?:[.,]\d)?"
+_SCALES = {"k": 1000, "grand": 1000, "thousand": 1000, "hundred": 100, "lakh": 10**5, "million": 10**6}
+_SCALE = "|".join(_SCALES)
+_AMOUNT = (
+    rf"(?:(?P<sign>{_UNIT}) ?)?(?<![\d/:])(?:(?P<low>(?:{_DIGITS})k?)(?: ?- ?| to | and (?=[$€£]))[$€£]?)?"
+    rf"(?P<digits>{_DIGITS}|(?:{NUMBER}|a)(?= (?:{_SCALE})))(?: ?(?P<scale>{_SCALE})\b)?"
+    rf"(?: ?(?P<unit>{_UNIT})(?! ?\d{{3}}))?(?:(?=pp)|(?![/:]\d))(?P<pp>pp)?"
+)
+_ROUGHLY = r"(?:(?:about|around|roughly|approx\w{0,7}\.?|under|below|only|just|up to|at most|max|~) ?){0,2}"
+_BUDGET_CUE = (
+    r"(?:budget(?: (?:for|of) (?:the|this|our) \w{1,12})?|spend|afford|ceiling|no more than|less than|under"
+    rf"|max(?:imum)?|up to)(?::| (?:is|of|to|at|by|set|now|will|would|be|up|down|it)\b){{0,4}} ?{_ROUGHLY}"
+)
+_NOT_MONEY = r"-?(?:days?|nights?|weeks?|people|adults?|kids?|children|stars?|hours?|min\w{0,4}|km|miles?|years?)"
+_EACH = r"each|pp|p\.p|(?:per|an?|/|for each) ?(?:person|head|adult|travell?er)|apiece"
+_NIGHTLY = r"(?:per|a|each|/) ?night|nightly|pn"
+_DAILY = r"(?:per|a|each|/) ?day|daily"
+_STAY = r"hotels?|rooms?|hostels?|accommodations?|lodging|apartment"
+
+
+def read(message: Message, setting: Setting, reading: Reading) -> None:
+    if message.take(
+        r"no (?:fixed |set |particular )?budget(?! (?:airline|hotel))(?: limit)?|money(?: is|'s) no object"
+        r"|(?:remove|drop|forget|ignore|clear) (?:the|my|our) budget|unlimited budget|budget is(?:n't an issue| unlimited)"
+    ):
+        reading.brief["budget"] = None
+    for match in message.find(_AMOUNT):
+        start = _start_of(message, match)
+        if start is None:
+            continue
+        try:
+            money = _money(match, setting)
+        except ValueError as error:
+            reading.question = f"{error} What is your budget?"
+        else:
+            if start == match.start() and match["low"]:
+                reading.note(f"I took the top of your range, {money}.")
+            _file(message, start, match.end(), money, setting, reading)
+        message.blank(start, match.end())
+
+
+def _start_of(message: Message, match: re.Match[str]) -> int | None:
+    """Where the amount begins, or None for a number that isn't money."""
+    if message.after(match.end(), _NOT_MONEY):
+        return None
+    if match["low"] and not match["sign"] and (len(match["low"]) < 3 and not match["scale"]):
+        return match.start("digits") if match["unit"] or match["digits"][:3].isdigit() else None
+    if match["sign"] or match["unit"] or match["scale"]:
+        return match.start()
+    cued = (
+        match["pp"]
+        or message.before(match.start(), _BUDGET_CUE)
+        or message.after(match.end(), rf"{_EACH}|{_NIGHTLY}|{_DAILY}|to spend|all in")
+        or (message.after(match.end(), "budget|total|max") and not re.fullmatch(r"20[2-4]\d", match["digits"]))
+    )
+    return match.start() if cued and (len(match["digits"]) > 2 or match["digits"] >= "20") else None
+
+
+def _money(match: re.Match[str], setting: Setting) -> Money:
+    currency = _currency(match["unit"] or match["sign"], setting)
+    digits = match["digits"]
+    amount = parse_amount(digits, currency).amount if digits[0].isdigit() else Decimal(number(digits))
+    if match["scale"]:
+        # In yen, "1.5" would already have been rounded.
+        exact = Decimal(digits.replace(",", ".")) if re.fullmatch(r"\d+[.,]\d\d?", digits) else amount
+        amount = exact * _SCALES[match["scale"]]
+    if amount >= MAX_AMOUNT:
+        raise ValueError("That amount is too large.")
+    return Money(amount, currency)
+
+
+def _currency(unit: str | None, setting: Setting) -> str:
+    usual = setting.brief.budget.currency if setting.brief.budget else setting.currency
+    if not unit:
+        return usual
+    codes = next((codes for name, codes in _NAMES.items() if re.fullmatch(name, unit)), unit.upper()).split()
+    return next((code for code in (usual, setting.currency) if code in codes), codes[0])
+
+
+def _file(message: Message, start: int, end: int, money: Money, setting: Setting, reading: Reading) -> None:
+    """Put the amount where the words around it say that it belongs."""
+    rate = message.after(end, rf"(?:max |or less )?(?:(?:{_EACH}|{_NIGHTLY}|{_DAILY})\b ?){{1,2}}")
+    terms = message.lower[end - 2 : rate.end() if rate else end]
+    each = bool(
+        re.search(rf"(?<![a-z])(?:{_EACH})\b(?! (?:night|day))", terms)
+        or message.before(start, r"(?:per.person budget|each (?:have|spend|pay))[a-z ]{0,16}")
+    )
+    message.blank(end, rate.end() if rate else end)
+    if cue := message.before(start, _BUDGET_CUE):
+        message.blank(*cue.span())
+    if re.search(_NIGHTLY, terms) or message.before(start, r"(?:nightly|per night)[a-z ]{0,20}"):
+        reading.requirements["nightly_ceiling"] = _json(money, each)
+    elif re.search(_DAILY, terms):
+        _file_daily(message, start, money, each, reading)
+    elif message.before(start, rf"(?:{_STAY}) (?:for |at )?(?:under|below|less than|up to|max|no more than)"):
+        reading.requirements["nightly_ceiling"] = _json(money, each)
+        reading.note(f"I took {money} as the most for one night's stay.")
+    elif message.before(start, r"(?:flights?|fares?|tickets?) (?:for )?(?:under|below|less than)") or (
+        message.after(end, rf"(?:for|on) (?:the )?(?:flights?|{_STAY})(?! and|,)")
+    ):
+        reading.note(f"I can't hold one part of the trip to {money}: only the whole, or the price of a night.")
+    else:
+        _file_budget(message, start, end, money, each, setting, reading)
+
+
+def _file_daily(message: Message, start: int, money: Money, each: bool, reading: Reading) -> None:
+    clause = message.clause(start)
+    if re.search(r"\b(?:food|meals|eating)\b", clause):
+        reading.brief["food_per_day"] = _json(money, each)
+        message.take(r"(?:for|on) (?:food|meals|eating)|food (?:budget|allowance)")
+    elif re.search(r"\b(?:transport|taxis|getting around)", clause):
+        reading.brief["local_transport_per_day"] = _json(money, each)
+        message.take(r"taxis|getting around")
+    elif re.search(_STAY, clause):
+        reading.requirements["nightly_ceiling"] = _json(money, each)
+    else:
+        reading.note(f"I haven't set a budget from {money} a day. Tell me a figure for the whole trip.")
+
+
+def _file_budget(
+    message: Message, start: int, end: int, money: Money, each: bool, setting: Setting, reading: Reading
+) -> None:
+    budget = setting.brief.budget
+    step = message.before(start, r"by|another|extra|add") or message.after(end, r"more|less|extra")
+    if step and budget and budget.currency == money.currency:
+        change = money * setting.brief.party.size if each else money
+        down = re.search(r"\b(?:less|lower|reduce|cut|decrease|drop|down)\b", message.clause(start))
+        money, each = max(budget - change, budget * 0) if down else budget + change, False
+    reading.brief["budget"] = _json(money, each)
+
+
+def _json(money: Money, each: bool) -> dict[str, Any]:
+    return {"amount": str(money.amount), "currency": money.currency, "per_person": each}

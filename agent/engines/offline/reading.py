@@ -1,0 +1,85 @@
+"""What a message is read against, and what is made of it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from providers.offers import Offer
+from trips.planning.brief import Brief
+from trips.planning.plan import Plan
+
+
+@dataclass(frozen=True)
+class Setting:
+    today: date
+    plan: Plan = field(default_factory=Plan)
+    locale: str = "en_US"
+    currency: str = "USD"
+    question: str = ""  # the one on which the last turn ended
+    earlier: tuple[str, ...] = ()  # the run of messages that were each met with a question, the newest first
+    previews: tuple[tuple[str, str], ...] = ()  # the id and label of each open one, as shown
+    offers: tuple[Offer, ...] = ()  # the newest listing, as shown
+
+    @property
+    def brief(self) -> Brief:
+        return self.plan.brief
+
+    @property
+    def start(self) -> date | None:
+        return self.brief.start or self.brief.arrive or next(iter(self.plan.days), None)
+
+    @property
+    def end(self) -> date | None:
+        return self.plan.stops[-1].depart if self.plan.stops else self.brief.end
+
+    @property
+    def nights(self) -> int | None:
+        if self.plan.stops:
+            return sum(stop.nights for stop in self.plan.stops)
+        return (self.end - self.start).days if self.start and self.end else self.brief.nights
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool, and its arguments as JSON."""
+
+    tool: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Switch:
+    """Search for stays, then take the best that suits."""
+
+    search: dict[str, Any]
+
+
+Step = Call | Switch | str  # a string is said as it is
+
+
+@dataclass
+class Reading:
+    """Filled in by one reader after another."""
+
+    brief: dict[str, Any] = field(default_factory=dict)  # fields of a BriefUpdate
+    requirements: dict[str, Any] = field(default_factory=dict)
+    assumptions: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # sentences for the reply that no tool will say
+    question: str = ""  # what must be put right before planning
+    steps: list[Step] = field(default_factory=list)  # to be taken once the brief is saved
+    what_if: str = ""  # the label, where the change is only to be previewed
+    search_only: bool = False  # no whole trip was asked for
+    afresh: bool = False
+    unread: list[str] = field(default_factory=list)
+
+    @property
+    def update(self) -> dict[str, Any]:
+        extras = {"requirements": self.requirements, "assumptions": self.assumptions}
+        return self.brief | {name: value for name, value in extras.items() if value}
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def assume(self, topic: str, sentence: str) -> None:
+        self.assumptions[topic] = f"{self.assumptions.get(topic, '')} {sentence}".strip()[:300]

@@ -1,0 +1,115 @@
+"""From a message to what is to be done: a pure function of the text and its setting."""
+
+import re
+from dataclasses import replace
+
+from agent.engines.offline import arranged, dates, days, intents, items, money, names, party, places, preferences
+from agent.engines.offline.reading import Call, Reading, Setting
+from agent.engines.offline.text import NUMBER, Message, number
+from trips.planning.briefing import open_question
+
+_TRAVEL_TALK = (
+    r"trip|travel\w{0,4}|holiday|vacation|getaway|honeymoon|itinerary|visit\w{0,3}|go(?:ing)? to|fly\w{0,3}|flights?|hotels?"
+    r"|stay\w{0,3}|budget|nights?|weekend|(?:days|weeks?) in|tickets?|instead|attractions?|train|bus"
+)
+_SKIPPED_ITEM = r"(?:remove|delete|move|pin|unpin|drop|cancel|skip) (?P<name>[^\0,.;]{2,60}?)(?= to |[,.;]|$)"
+
+
+def understand(text: str, setting: Setting) -> Reading:
+    message = Message(text)
+    if steps := intents.whole(message, setting):
+        return Reading(steps=steps)
+    reading = _read(Message(_completed(message, setting)), setting)
+    if setting.earlier:
+        _resume(message, setting, reading)
+    return reading
+
+
+def _read(message: Message, setting: Setting) -> Reading:
+    reading = Reading()
+    declined = intents.read_beyond_me(message, reading)
+    refusals = list(reading.notes)
+    intents.read_what_if(message, setting, reading)
+    try:
+        if not reading.what_if:
+            arranged.read_flights(message, setting, reading)
+            intents.read_questions(message, setting, reading)
+            items.read(message, setting, reading)
+            arranged.read_hotel(message, setting, reading)
+        intents.read_outing(message, setting, reading)
+    except days.NoSuchDayError as error:
+        return Reading(steps=[str(error)])
+    unclaimed = message.rest
+    _read_brief(message, setting, reading)
+    intents.read_search(message, unclaimed, setting, reading)
+    if setting.plan.stops and not reading.update:
+        for match in message.take(_SKIPPED_ITEM):
+            reading.steps.append(f"I couldn't find “{message.typed(match, 'name')}” in the trip.")
+    reading.unread = message.unread()
+    if declined and not (reading.brief.keys() & {"nights", "budget", "origin"} or reading.steps or setting.plan.stops):
+        return Reading(notes=refusals)
+    if reading.unread and not _is_about_travel(message, setting, reading):
+        return Reading(notes=refusals, unread=[message.text])
+    return reading
+
+
+def _read_brief(message: Message, setting: Setting, reading: Reading) -> None:
+    """Each reader takes its words out of the message, so the order settles who gets a doubtful one."""
+    found = names.take_long_names(message)
+    arranged.read_sights(message, setting, reading)
+    money.read(message, setting, reading)
+    preferences.read(message, setting, reading)
+    mentions = dates.scan(message, setting, reading)
+    party.read(message, setting, reading)
+    period = dates.take_period(message, mentions, setting, reading)
+    found = names.take_names(message, setting, found)
+    places.read(message, found, mentions, setting, reading)
+    preferences.read_modes(message, setting, reading)
+    dates.settle(message, mentions, period, setting, reading)
+    places.date_anchors(mentions, setting, reading)
+
+
+def _is_about_travel(message: Message, setting: Setting, reading: Reading) -> bool:
+    """A town, a date or a hobby in a sentence about something else must not change the trip."""
+    facts = len(reading.brief.keys() - {"end", "keep_order"}) + len(reading.requirements) + len(reading.steps)
+    if message.says(_TRAVEL_TALK) or reading.question or reading.steps or facts > 2:
+        return True
+    if re.match(r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if)", message.lower):
+        return False
+    if "destinations" in reading.brief:
+        return facts > 1 or bool(setting.question) or message.says("add|skip|then")
+    return bool(setting.brief.destinations)
+
+
+def _completed(message: Message, setting: Setting) -> str:
+    """A bare answer, as the sentence that it stands for."""
+    suggested = re.search(r"place called “(.{1,120})”\. (?:Did you mean ([^;?]+))?", setting.question)
+    if suggested and setting.earlier and suggested[1] in setting.earlier[0]:
+        if suggested[2] and intents.is_only(message, intents.YES):
+            return setting.earlier[0].replace(suggested[1], suggested[2])
+        answer = re.sub(r"(?i)^(?:(?:no|yes|sorry|oops|i meant?|try|it's near|near),? ){1,3}", "", message.text).strip(".!")
+        if len(answer.split()) < 5 and names.is_name(answer):
+            return setting.earlier[0].replace(suggested[1], answer)
+    return message.text
+
+
+def _resume(message: Message, setting: Setting, reading: Reading) -> None:
+    """Pick up what a question interrupted."""
+    before = [_read(Message(text), replace(setting, question="", earlier=())) for text in setting.earlier]
+    said = before[0].brief
+    first = {name: said[name] for name in ("start", "arrive") if name in said}
+    if first and {"end", "nights"} <= said.keys() and not reading.brief.keys() & {"start", "arrive", "end", "month"}:
+        count = next(message.find(NUMBER), None)
+        if message.says(r"dates?|former|first"):
+            reading.brief |= first | {"end": said["end"]}
+            reading.brief.pop("nights", None)
+        elif count or message.says(r"nights?|days|week|length|latter|second"):
+            reading.brief = first | {"nights": number(count[0]) if count else said["nights"]} | reading.brief
+        if reading.brief:
+            reading.unread, reading.steps = [], []
+    elif reading.brief.keys() & {"start", "arrive", "month"} and "end" not in reading.brief and "nights" in said:
+        reading.brief.setdefault("nights", said["nights"])  # it was refused along with the dates
+    if reading.update and not reading.steps and (open_question(setting.plan) or not setting.plan.items):
+        waiting = next((earlier for earlier in before if earlier.steps), Reading())
+        reading.steps = [step for step in waiting.steps if not isinstance(step, str) and step != Call("undo")]
+        reading.search_only = waiting.search_only and not message.says(r"plan|trip|itinerary")
