@@ -14,6 +14,7 @@ from django.http import Http404
 from agent import tools
 from agent.engines.base import Asked, Engine, EngineError, TurnContext
 from agent.engines.claude import ClaudeEngine
+from agent.engines.offline import OfflineEngine
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
 from agent.loop import Event, Said, ToolStarted, converse
@@ -106,8 +107,6 @@ class Execution:
     def _engine(self, context: TurnContext) -> Engine:
         if self._turn.engine == Turn.Engine.CLAUDE:
             return ClaudeEngine(context, self._lease, tools.TOOLS)
-        from agent.engines.offline import OfflineEngine
-
         return OfflineEngine(context)
 
     async def _keep_up(self) -> Ending:

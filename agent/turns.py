@@ -91,7 +91,7 @@ def launch(turn: Turn) -> asyncio.Task[None]:
     """Run a turn as a task that outlives the socket or request. Call this on the event loop."""
 
     async def detached() -> None:
-        async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+        async with ThreadSensitiveContext():
             await run(turn)
 
     # An empty context, because the caller's names a thread for synchronous work that ends with the caller.
