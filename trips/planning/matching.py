@@ -121,6 +121,7 @@ def _could_be(thing: Item | Experience, kinds: frozenset[str]) -> bool:
     return isinstance(thing, Item) and thing.kind is not Kind.MEAL
 
 
+@lru_cache(maxsize=4096)
 def _singular(word: str) -> str:
     if word.endswith(("ss", "us")):
         return word

@@ -188,6 +188,7 @@ def test_files_as_editors_save_them(encoding):
     document = bare(title="東京の旅")
     text = json.dumps(document, indent=1, ensure_ascii=False).replace("\n", "\r\n")
     assert read(text.encode(encoding)) == read(encoded(document))
+    assert read(f"```json\n{text}\n```\n".encode(encoding)) == read(encoded(document))
 
 
 @pytest.mark.parametrize("amount", [1150.32, "1150.32", "1,150.32", "1.150,32"])
@@ -204,6 +205,8 @@ def a_stop(arrive="2027-05-10", depart="2027-05-17", **fields):
     [
         (b"", "empty"),
         (b'{"format": 1,', "line 1"),
+        (b'{"format": 1,}', "remove the comma"),
+        (b"// mine\n{}", "no comments"),
         (b"[]", "one JSON object"),
         (b"[" * 100_000, "too deep"),
         (b" " * (MAX_BYTES + 1), "5 MB"),
@@ -277,3 +280,13 @@ def test_a_damaged_file_is_either_checked_or_refused(data):
     except TripFileError:
         return
     assert dump(plan, now=NOW)["format"] == 1
+
+
+def test_a_leg_with_no_ends_takes_its_zone_from_that_days_flight():
+    document = bare()
+    document["items"] += [
+        {"kind": "ground", "title": "Taxi", "start": "2027-05-09T11:00", "end": "2027-05-09T11:40"},
+        {"kind": "ground", "title": "Aerobús", "start": "2027-05-10T12:00", "end": "2027-05-10T12:40"},
+    ]
+    offsets = [f"{item.start:%z}{item.end:%z}" for item in read(encoded(document)).items[2:]]
+    assert offsets == ["-0700-0700", "+0200+0200"]

@@ -21,13 +21,15 @@ def decode(data: bytes) -> dict[str, object]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise TripFileError(f"Line {line} isn't Unicode text. Save the file as UTF-8.") from None
+    if text.lstrip().startswith("```"):  # copied from a chat, with its code fence
+        text = text.strip().removeprefix("```json").strip("`")
     if not text.strip():
         raise TripFileError("The file is empty.")
     try:
         document = json.loads(text, parse_float=Decimal, parse_constant=str, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise TripFileError(f"The file isn't valid JSON at {where}: {error.msg}.") from None
+        raise TripFileError(f"The file isn't valid JSON at {where}: {_cause(error)}.") from None
     except (ValueError, InvalidOperation, RecursionError):
         raise TripFileError("The file has a number too long, or nesting too deep, to be a trip.") from None
     if isinstance(document, dict) and "turns" in document and "format" not in document:
@@ -41,6 +43,15 @@ def decode(data: bytes) -> dict[str, object]:
 def path_text(path: tuple[str | int, ...]) -> str:
     """Such as "items[2].price"."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:40]}" for part in path).lstrip(".")
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if before.endswith(",") and after.startswith(("}", "]")):
+        return "remove the comma before it"
+    return error.msg
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -16,6 +16,7 @@ from trips.planning.plan import Endpoint, Item, Kind, Stop
 
 SAME_TOWN_KM = 40
 NEARBY_KM = 300
+OVERLAND_KM = 2000
 WELL_KNOWN_POPULATION = 100_000
 _AIRPORT_CODE = re.compile(r"[A-Z]{3}|.*\(([A-Z]{3})\)")
 
@@ -91,15 +92,23 @@ class Map:
             town = match.place if nearby or match.place.population >= WELL_KNOWN_POPULATION else None
         return Endpoint(name=name, position=town.position, zone=town.zone) if town else Endpoint(name=name)
 
-    def zones_of_leg(self, end: Endpoint | None, day: date, *, leaving: bool) -> list[str]:
+    def zones_of_leg(self, leg: Item, day: date, legs: Sequence[Item], *, leaving: bool) -> list[str]:
         """With no known end, a leg leaves the stop that ends that day, and reaches the one that starts."""
+        end = leg.origin if leaving else leg.destination
         if end and end.zone:
             return [end.zone]
+        if leg.kind is Kind.GROUND and (zone := _zone_beside_flight(leg, legs)):
+            return [zone]
         here = [stop for stop in self.stops if stop.arrive <= day <= stop.depart]
         places = [stop.place for stop in here if (stop.arrive < day if leaving else day < stop.depart)]
-        if not places and self.home:
+        if not places and self.home and (leg.kind is Kind.FLIGHT or self._is_overland_from_home(here)):
             places = [self.home]
         return [place.zone for place in (*places, *(stop.place for stop in here)) if place.zone]
+
+    def _is_overland_from_home(self, stops: Sequence[Stop]) -> bool:
+        home = self.home.position if self.home else None
+        positions = (stop.place.position for stop in stops)
+        return not (home and any(there and home.km_to(there) > OVERLAND_KM for there in positions))
 
     def zones_at(self, position: Position | None, moment: datetime, legs: Sequence[Item]) -> list[str]:
         """The zones that a visit or a stay might be in, the likeliest first."""
@@ -117,6 +126,21 @@ class Map:
             places.reverse()  # still in the town that is left that day
         landed = (leg.destination for leg in reversed(legs) if leg.first_day and leg.first_day <= day)
         return [place.zone for place in places] or [end.zone for end in landed if end and end.zone]
+
+
+def _zone_beside_flight(leg: Item, legs: Sequence[Item]) -> str | None:
+    """On the day of a flight, a taxi or a train is on its way from one airport, or to the other."""
+    if not leg.starts_at:
+        return None
+    flights = [other for other in legs if other.kind is Kind.FLIGHT]
+    clock = leg.starts_at.time()
+    ends = [
+        flight.destination
+        for flight in reversed(flights)
+        if flight.ends_at and flight.last_day == leg.first_day and flight.ends_at.time() <= clock
+    ]
+    ends += [flight.origin for flight in flights if flight.first_day == leg.first_day]
+    return next((end.zone for end in ends if end), None)
 
 
 def on_local_clock(moment: datetime, zones: Sequence[str]) -> datetime:

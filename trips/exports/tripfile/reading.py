@@ -206,8 +206,7 @@ def _with_local_times(item: Item, places: Map, legs: Sequence[Item]) -> Item:
         if not isinstance(moment, datetime):
             return moment
         if item.is_transport:
-            end = item.origin if leaving else item.destination
-            return on_local_clock(moment, places.zones_of_leg(end, moment.date(), leaving=leaving))
+            return on_local_clock(moment, places.zones_of_leg(item, moment.date(), legs, leaving=leaving))
         if item.kind is not Kind.STAY:
             return on_local_clock(moment, places.zones_at(item.position, item.starts_at or moment, legs))
         if moment.time() == time():

@@ -18,8 +18,7 @@ def check(plan: Plan, *, now: datetime) -> tuple[Finding, ...]:
     course = course_of(plan)
     findings = (
         *hours.closed(course),
-        *timing.overlaps(course),
-        *timing.connections(course),
+        *timing.clashes(course),
         *timing.unknowns(course),
         *whereabouts.misplaced_activities(course),
         *whereabouts.misplaced_stays(course),

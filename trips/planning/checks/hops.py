@@ -16,6 +16,7 @@ DAY_TRIP_KM = 150
 REACH_KM = 250  # the farthest that an airport or a station can be said to serve a place
 FASTEST_GROUND_KMH = 350
 LONGEST_GROUND_KM = 2000  # for a leg that says neither where it goes nor how long it takes
+FARTHEST_DAYS = 31  # from the day of a move, for a leg to be that move on the wrong day
 MOST_LEGS_TO_ARRANGE = 12  # arranging takes cubic time, and no real move has more
 _RADIUS_KM = {PlaceKind.TOWN: 0, PlaceKind.ISLAND: 80, PlaceKind.REGION: 350, PlaceKind.COUNTRY: 2000}
 
@@ -28,8 +29,11 @@ def km_apart(one: Somewhere | Position | None, other: Somewhere | Position | Non
     there = other if other is None or isinstance(other, Position) else other.position
     if here is None or there is None:
         return None
-    radii = sum(_RADIUS_KM[place.kind] for place in (one, other) if isinstance(place, Place))
-    return max(0.0, here.km_to(there) - radii)
+    return max(0.0, here.km_to(there) - _radius(one) - _radius(other))
+
+
+def _radius(place: Somewhere | Position | None) -> int:
+    return _RADIUS_KM[place.kind] if isinstance(place, Place) else 0
 
 
 @dataclass
@@ -86,15 +90,14 @@ def _serves(end: Endpoint | None, title: str, place: Somewhere | None, rival: So
 def _fit(leg: Item, hop: Hop) -> tuple[bool, int, int, int] | None:
     """Greater is better. None where the leg is no part of this hop."""
     off = hop.days_off(leg)
-    if off > 31:
+    if off > FARTHEST_DAYS:
         return None
     ends = hop.leaves(leg) + hop.reaches(leg)
-    if ends < 2:
-        flight = leg.kind is Kind.FLIGHT
-        if off > (ends * (31 if flight else 1)) or not (ends or leg.first_day):
-            return None
-        if not flight and not leg.transfer and _is_local(leg, hop):
-            return None
+    flight = leg.kind is Kind.FLIGHT
+    if ends < 2 and (off > ends * (FARTHEST_DAYS if flight else 1) or not (ends or leg.first_day)):
+        return None
+    if (ends < 2 or off) and not flight and not leg.transfer and _is_local(leg, hop):
+        return None
     return bool(ends) and off <= 1, ends, -off, -len(hop.legs)
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 import holidays
 import opening_hours
-from opening_hours import OpeningHours, State, validate
+from opening_hours import OpeningHours, State
 
 from providers.geo import Position
 from providers.offers import Experience
@@ -63,17 +63,20 @@ def closed(course: Course) -> Iterator[Finding]:
 
 def _judge(item: Item, day: date, stop: Stop | None, holiday: str) -> Finding | None:
     text = (item.opening_hours or "").strip()
-    openings = _openings(text, day, item.position, stop, holiday)
+    ends = finish(item)
+    days = 2 if ends and ends.date() > day else 1
+    openings = _openings(text, day, item.position, stop, holiday, days)
     if openings is None:
         return _unchecked(item, f"The opening hours of {item.title} can't be checked: “{text[:80]}”.")
     midnight = datetime.combine(day, time())
     if item.starts_at:
         start = item.starts_at.replace(tzinfo=None)
-        end = max((finish(item) or item.starts_at).replace(tzinfo=None), start + timedelta(minutes=1))
+        end = max((ends or item.starts_at).replace(tzinfo=None), start + timedelta(minutes=1))
         used = [opening for opening in openings if opening.opens < end and opening.closes > start]
         covered = sum((min(o.closes, end) - max(o.opens, start) for o in used), timedelta())
-        if covered < min(end, midnight + 2 * DAY) - start:
-            return _shut(item, _why_shut(item, start, end, openings, holiday))
+        if covered < min(end, midnight + days * DAY) - start:
+            past_midnight = _openings(text, day, item.position, stop, holiday, 2) or []
+            return _shut(item, _why_shut(item, start, end, past_midnight, holiday))
     else:
         # Last night's late hours don't make it open today.
         used = [o for o in openings if o.opens < midnight + DAY and o.closes > midnight + timedelta(hours=6)]
@@ -116,9 +119,9 @@ def _may_shut_on_holidays(item: Item) -> bool:
 
 
 def _openings(
-    text: str, day: date, position: Position | None, stop: Stop | None, holiday: str
+    text: str, day: date, position: Position | None, stop: Stop | None, holiday: str, days: int
 ) -> list[_Opening] | None:
-    """On that day and the next. None where the text can't be read, or needs facts that are missing."""
+    """From the start of that day. None where the text can't be read, or needs facts that are missing."""
     country, zone = (stop.place.country, stop.place.zone) if stop else ("", None)
     sun = None
     if _SUN.search(text):
@@ -137,7 +140,7 @@ def _openings(
         return None
     midnight = datetime.combine(day, time())
     openings = []
-    for opens, closes, state, comment in hours.intervals(midnight, midnight + 2 * DAY):
+    for opens, closes, state, comment in hours.intervals(midnight, midnight + days * DAY):
         if state != State.CLOSED:
             # A bare comment, such as "by appointment", parses as open.
             certain = state == State.OPEN and not comment
@@ -149,11 +152,14 @@ def _openings(
 
 @lru_cache(maxsize=2048)
 def _parse(text: str, country: str, sun: tuple[str, float, float] | None) -> OpeningHours | None:
-    if len(text) > MAX_HOURS_LENGTH or not validate(text):
+    if len(text) > MAX_HOURS_LENGTH:
         return None
-    if sun is None:
-        return OpeningHours(text, country=country or None)
-    return OpeningHours(text, ZoneInfo(sun[0]), country or None, sun[1:], auto_country=False)
+    # Inferring the country from coordinates would load 125 MB of borders.
+    zone, coords = (ZoneInfo(sun[0]), sun[1:]) if sun else (None, None)
+    try:
+        return OpeningHours(text, zone, country or None, coords, auto_country=False)
+    except opening_hours.ParserError:  # type: ignore[attr-defined]
+        return None
 
 
 @lru_cache(maxsize=300)

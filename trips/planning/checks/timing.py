@@ -65,9 +65,15 @@ class _Gap:
         return Finding(rule, level, message, ids((*pair, *self.legs)), move(*reversed(pair)))
 
 
-def overlaps(course: Course) -> Iterator[Finding]:
+def clashes(course: Course) -> Iterator[Finding]:
+    events = _events(course)
+    yield from _overlaps(events)
+    yield from _connections([event for event in events if not course.is_misplaced(event.item)], course)
+
+
+def _overlaps(events: Sequence[_Event]) -> Iterator[Finding]:
     under_way: list[_Event] = []
-    for event in _events(course):
+    for event in events:
         under_way = [other for other in under_way if other.end > event.start]
         if under_way:
             # One clash for each item keeps the list short however many pile up.
@@ -81,8 +87,7 @@ def overlaps(course: Course) -> Iterator[Finding]:
         under_way.append(event)
 
 
-def connections(course: Course) -> Iterator[Finding]:
-    events = [event for event in _events(course) if not course.is_misplaced(event.item)]
+def _connections(events: Sequence[_Event], course: Course) -> Iterator[Finding]:
     untimed = [(rank, leg) for rank, leg in _ranked_legs(course) if not leg.starts_at]
     worst: dict[tuple[str, bool], Finding] = {}
     for gap in _gaps(events, untimed):
@@ -152,7 +157,7 @@ def _gaps(events: Sequence[_Event], untimed: Sequence[tuple[Rank, Item]]) -> Ite
                 free = max(0, minutes_between(anchor.end, event.start) - busy)
                 yield _Gap(anchor, event, free, here.km_to(there) if here and there else 0, legs)
         if previous and event.end < previous.end:
-            continue  # wholly inside another, which `overlaps` reports
+            continue  # wholly inside another, which `_overlaps` reports
         previous = event
         if fixes_place:
             anchor, busy = event, 0

@@ -24,9 +24,9 @@ def misplaced_activities(course: Course) -> Iterator[Finding]:
     if not course.plan.stops and any(item.first_day for item in course.items):
         message = "The trip has no stops with dates, so places, nights and transport aren't checked."
         yield Finding(Rule.WRONG_PLACE, Level.UNCHECKED, message)
-    for stop in course.plan.stops:
-        if stop.place.position is None:
-            message = f"Voyager doesn't know where {stop.place.name} is, so distances there aren't checked."
+    for place in (course.plan.brief.origin, *(stop.place for stop in course.plan.stops)):
+        if place and place.position is None:
+            message = f"Voyager doesn't know where {place.name} is, so distances there aren't checked."
             yield Finding(Rule.WRONG_PLACE, Level.UNCHECKED, message)
 
 

@@ -153,6 +153,7 @@ def test_an_outing_to_the_next_stop_is_not_the_move_there():
     there = train(KYOTO, OSAKA, "06-02 10:00", "06-02 10:30")
     back = train(OSAKA, KYOTO, "06-02 18:00", "06-02 18:30")
     assert found(plan.with_items(there, back)) == []
+    assert found(plan.with_items(there, back).without([plan.item("move")])) == ["no_transport warning"]
 
 
 def test_an_empty_plan_has_no_findings():
