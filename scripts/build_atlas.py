@@ -15,8 +15,9 @@ from providers.atlas.tables import EXTRACT
 from providers.atlas.towns import cell_key
 from scripts.atlas.airfields import Airfield, read_airfields
 from scripts.atlas.coast import Coast
-from scripts.atlas.gazetteer import Gazetteer, Record
+from scripts.atlas.gazetteer import Gazetteer
 from scripts.atlas.lines import ferry_rows, rail_rows
+from scripts.atlas.records import Record
 from scripts.atlas.roads import Roads
 
 
@@ -59,7 +60,7 @@ def alternate_keys(place: Record) -> set[str]:
 
 
 def name_index(places: list[Record], airfields: list[Airfield]) -> dict[str, list[str]]:
-    """Keys begin "," for a qualifier, ",," for its code and "@" for an airport; "~" marks an alternate name."""
+    """Keys begin "," for a qualifier, ",," for its code and "@" for an airport. "~" marks an alternate."""
     index = defaultdict(list)
     for place in sorted(places, key=lambda place: (-place.fame, place.id)):
         if place.kind != "qualifier":

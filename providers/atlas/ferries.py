@@ -13,6 +13,7 @@ BOARDING_MINUTES = 30
 MAX_CROSSINGS = 3
 MAX_KM_TO_PORT = 900
 _AT_PORT_KM = 6
+_CHANGE_MINUTES = 120  # what a traveller would give to take one boat fewer
 _ROUTES_COMPARED = 4
 # How far a boat to a small island can be counted on where the table lists none.
 _ISLAND_HOP_KM = {
@@ -90,7 +91,7 @@ def _chains(start: Point, end: Point) -> Iterator[tuple[Crossing, ...]]:
                 if crossing.start.landmass != here.landmass or crossing.end.landmass in left:
                     continue
                 if (to_port := _rough_minutes(here, crossing.start)) is not None:
-                    minutes = spent + to_port + crossing.minutes + 3 * BOARDING_MINUTES
+                    minutes = spent + to_port + crossing.minutes + _CHANGE_MINUTES
                     heapq.heappush(queue, (minutes, next(order), crossing.end, (*chain, crossing)))
 
 
@@ -132,7 +133,9 @@ def ferry(start: Point, end: Point) -> Passage | None:
         chains = list(islice(_chains(start, end), _ROUTES_COMPARED))
         hop = _island_hop(start, end)
     passages = [passage for chain in chains if (passage := _passage(start, end, chain))]
-    best = min(passages, key=lambda passage: passage.minutes, default=None)
+    best = min(
+        passages, key=lambda passage: passage.minutes + _CHANGE_MINUTES * len(passage.crossings), default=None
+    )
     if hop and (
         not best
         or (len(best.crossings) > 1 and hop.minutes < best.minutes)

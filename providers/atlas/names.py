@@ -20,7 +20,7 @@ MOST_BY_ALTERNATE_NAME = 5.9
 PROMINENT = 6.5
 SAME_ACCENTS = 0.7
 SAME_COUNTRY = 2.8
-CLOSE_BY = 1.2
+CLOSE_BY = (0, 0.7, 4.8)  # by how many of the other places are: two make a tour
 HOME_CURRENCY = 2.0
 RIVAL_WITHIN = 2.7
 CLOSE_KM = (25, 350)  # any nearer, and nobody would plan a trip there
@@ -179,7 +179,10 @@ def _choose(scores: _Scores, text: str, near: Sequence[Place], currency: str, *,
         for entry in others
         if (entry.known or not best.known)
         and scores[entry] == entry.fame  # by its own name
-        and max(tipped[entry] - tipped[best], scores[entry] - scores[best]) >= -RIVAL_WITHIN
+        and (
+            max(tipped[entry] - tipped[best], scores[entry] - scores[best]) >= -RIVAL_WITHIN
+            or best.place.id == f"country-{entry.place.country}"  # Luxembourg, the city
+        )
     ]
     return Match(best.place, tuple(rivals[:3]), corrected)
 
@@ -193,8 +196,9 @@ def _context(entry: Entry, text: str, near: Sequence[Place], currency: str) -> f
         HOME_CURRENCY * (currency not in _WORLD_CURRENCIES and currency in _currencies(place.country)),
     )
     accents = SAME_ACCENTS * (not text.isascii() and text.casefold().startswith(place.name.casefold()))
-    close = CLOSE_BY * (min(neighbours, 2) ** 2 if place.is_base else 0)
-    return (home + close) * (1 if entry.fame >= PROMINENT else 0.55 if entry.known else 0.4) + accents
+    close = CLOSE_BY[min(neighbours, 2)] if place.is_base else 0
+    draw = 1 if entry.fame >= PROMINENT else 0.55 if entry.known else 0.4
+    return home * draw + close * (1 if entry.known else draw) + accents
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The quickest way by rail: well-known lines joined into a network, and ordinary trains where they are common."""
+"""The quickest way by rail: a network of well-known lines, and ordinary trains where they are common."""
 
 import heapq
 from collections import defaultdict

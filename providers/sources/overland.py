@@ -21,6 +21,7 @@ MAX_HOURS = 72
 SEATS_IN_A_CAR = 5
 MAX_TAXI_KM = 70
 MIN_TRAIN_KM = 8
+MIN_TRAIN_AND_BUS_KM = 80
 STATION_TOWN_POPULATION = 10_000
 # US dollars where the price level is 1.
 _TRAIN_PER_KM = 0.14
@@ -101,7 +102,7 @@ class _Journey:
     def _by_train(self, ride: railways.Ride) -> Iterator[_Way]:
         km = self.start.km_to(self.end)
         all_the_way = all(map(_has_station, self.places))
-        if km >= (MIN_TRAIN_KM if all_the_way else 80):
+        if km >= (MIN_TRAIN_KM if all_the_way or ride.services else MIN_TRAIN_AND_BUS_KM):
             fare = ride.dollars + (2 + _tapered(ride.ordinary_km) * _TRAIN_PER_KM) * self.level
             service = _listed(ride.services if all_the_way else [*(ride.services or ["Train"]), "local bus"])
             yield _Way(Mode.TRAIN, ride.minutes + 30 * (not all_the_way), fare * self.fares, service)

@@ -9,8 +9,9 @@ import airportsdata
 
 from providers.atlas.spelling import name_key
 from providers.geo import Position
-from scripts.atlas.gazetteer import Gazetteer, Record
+from scripts.atlas.gazetteer import Gazetteer
 from scripts.atlas.inputs import packaged, written
+from scripts.atlas.records import Record
 
 _SIZES = {"small_airport": 0, "medium_airport": 1, "large_airport": 2}
 

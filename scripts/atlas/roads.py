@@ -9,8 +9,9 @@ from providers.atlas.towns import cell_key
 from providers.geo import Position
 from scripts.atlas.airfields import Airfield
 from scripts.atlas.coast import Coast, Groups
-from scripts.atlas.gazetteer import Gazetteer, Record
+from scripts.atlas.gazetteer import Gazetteer
 from scripts.atlas.inputs import items, point, written
+from scripts.atlas.records import Record
 
 JUNCTIONS_PER_DEGREE = 2
 SECTORS = 8
@@ -128,7 +129,9 @@ class Roads:
             if sector in tried or km > LONGEST_ROAD_KM or self._piece[there] != self._piece[here]:
                 continue
             tried.add(sector)
-            if self._may_join(here, there) and self._sea_km(here.position, there.position) <= 2 * BRIDGE_KM:
+            if self._may_join(here, there) and self._sea_km(here.position, there.position) <= max(
+                5, 0.07 * km
+            ):
                 self._join(junction, other)
 
     def _bridge_narrows(self) -> None:
@@ -183,7 +186,8 @@ class Roads:
     def airport_landmass(self, airfield: Airfield) -> int:
         """An airport on land of its own, like Kansai, has a causeway to its town."""
         town, found = airfield.town, self._on_same_piece(airfield.position, airfield.country)
-        if town and (found is None or not self._roads[found] or not self._has_roads(town)):
+        alone = found is None or not (self._roads[found] or self.junctions[found].known)
+        if town and (alone or not self._has_roads(town)):
             return self.landmass(town.position, town.country)
         return self.landmass(airfield.position, airfield.country)
 

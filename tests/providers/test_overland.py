@@ -61,6 +61,7 @@ def test_hours_are_close_to_the_real_ones(origin, destination, mode, least, most
         ("NAP", "Capri", {Mode.FERRY}),
         ("Reykjavik", "Akureyri", {Mode.BUS, Mode.CAR}),
         ("Los Angeles", "Las Vegas", {Mode.BUS, Mode.CAR}),
+        ("USM", "Koh Samui", {Mode.BUS, Mode.CAR}),
         ("Palma", "Alcúdia", {Mode.BUS, Mode.CAR}),
         ("Cusco", "Machu Picchu", {Mode.TRAIN}),
         ("Honolulu", "Maui", set()),
@@ -83,11 +84,12 @@ def test_a_way_over_water_names_its_ferry():
 
 
 @pytest.mark.parametrize(
-    "town", ["Venice", "Hvar", "Hallstatt", "Maui", "Maldives", "San Juan, Puerto Rico", "Koh Tao"]
+    "town",
+    ["Venice", "Hvar", "Hallstatt", "Maui", "Maldives", "San Juan, Puerto Rico", "Koh Tao", "Machu Picchu"],
 )
 def test_a_town_can_be_reached_from_its_airport(town):
     offers = ways(atlas.airports_for(place(town))[0].code, town)
-    assert 10 <= min(offer.minutes for offer in offers.values()) <= 240
+    assert 10 <= min(offer.minutes for offer in offers.values()) <= 300
 
 
 def test_a_short_transfer_by_car_is_a_taxi():
