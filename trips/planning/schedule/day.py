@@ -24,23 +24,27 @@ LIMITS = {
 }
 
 # In the points of `Wish.worth`.
-_PER_TRAVEL_MINUTE = 0.6
-_FULL_DAY = 220  # grows with the square of the effort, so that even days cost least
-_PER_MINUTE_OVER = 3
-_SAME_KIND = 25  # for each pair
-_MISSED_MEAL = 1500
-_CROWDED_DAY_TRIP = 1500
+_PER_TRAVEL_MINUTE = 1.8
+_COMMUTING = 0.35  # going out and coming back grates less than crossing town between two visits
+_FULL_DAY = 230  # grows with the square of the effort, so that even days cost least
+_PER_MINUTE_OVER = 4
+_SAME_KIND = 30  # for each pair
+_MISSED_MEAL = 2000
+_CROWDED_DAY_TRIP = 2500
 _REORDERED = 150
-_EATS_THERE = 3 * HOUR + 30  # a visit this long that runs through a mealtime includes a bite
+_EATS_THERE = 4 * HOUR  # a visit this long that runs through a mealtime includes a bite
 
 
 class Walk(NamedTuple):
     """A way through the day with everything as early as can be."""
 
-    travel: int
-    meals: list[Mealtime]  # those that found a gap
+    clock: int
+    spot: int
+    hungry: tuple[Mealtime, ...]  # meals still to come
+    meals: tuple[Mealtime, ...]  # those that found a gap
     missed: int
-    windows: list[Window]  # the one used by each node
+    windows: tuple[Window, ...]  # the one used by each node
+    travel: float
 
 
 @dataclass(kw_only=True)
@@ -58,127 +62,140 @@ class DayModel:
     scores: list[float]
     usual: dict[int, int] = field(default_factory=dict)  # node → the time that it has had so far
     _values: dict[tuple[int, ...], float | None] = field(default_factory=dict)
+    _worths: dict[frozenset[int], float | None] = field(default_factory=dict)
+    _walks: dict[tuple[int, ...], Walk | None] = field(default_factory=dict)
 
     def value(self, nodes: tuple[int, ...]) -> float | None:
         """None if it can't be done."""
         if nodes not in self._values:
-            strain = self._strain(nodes)
-            walk = self.walk(nodes) if strain is not None else None
-            if strain is None or walk is None:
-                self._values[nodes] = None
-            else:
-                loss = strain + walk.travel * _PER_TRAVEL_MINUTE + walk.missed * _MISSED_MEAL
-                self._values[nodes] = sum([self.scores[node] for node in nodes]) - loss
+            self._values[nodes] = self._value(nodes)
         return self._values[nodes]
 
     def forget(self) -> None:
         """Call after changing windows or scores."""
         self._values.clear()
+        self._worths.clear()
+        self._walks.clear()
 
     def can_extend(self, longer: tuple[int, ...], shorter: tuple[int, ...]) -> bool:
         """Whether the longer day can be done, and costs no meal."""
         new, old = self.walk(longer), self.walk(shorter)
         return bool(new and old and new.missed <= old.missed) and self.value(longer) is not None
 
-    def _strain(self, nodes: tuple[int, ...]) -> float | None:
-        """What the choice of visits costs in tiredness, sameness and upheaval."""
-        visits = [wish for node in nodes if (wish := self.wishes[node]).is_visit]
-        minutes = sum([wish.minutes for wish in visits])
-        limits, parts = LIMITS[self.brief.pace], 1 + self.stretch.shared
-        too_full = minutes * parts > limits.minutes or len(visits) * parts > limits.visits
-        if too_full and any(wish.claim < Claim.ASKED_FOR for wish in visits):
+    def _value(self, nodes: tuple[int, ...]) -> float | None:
+        chosen = frozenset(nodes)
+        if chosen not in self._worths:
+            self._worths[chosen] = self._worth(nodes)
+        if (worth := self._worths[chosen]) is None or (walk := self.walk(nodes)) is None:
             return None
-        effort = minutes + EFFORT_PER_VISIT * len(visits)
-        energy = self.stretch.energy
-        comfortable = limits.comfortable * energy
-        strain = _FULL_DAY * energy * (effort / comfortable) ** 2
-        if effort > comfortable:
-            strain += _PER_MINUTE_OVER * (effort - comfortable)
-        kinds: list[str] = []
-        for wish in visits:
-            if wish.category:
-                strain += _SAME_KIND * kinds.count(wish.category) ** 2
-                kinds.append(wish.category)
-            if wish.is_day_trip:
-                strain += _CROWDED_DAY_TRIP * (len(visits) - 1 + (energy < 0.75))
         if self.usual:
             times = [self.usual[node] for node in nodes if node in self.usual]
-            strain += _REORDERED * (times != sorted(times))
-        return strain
+            worth -= _REORDERED * (times != sorted(times))
+        return worth - walk.travel * _PER_TRAVEL_MINUTE - walk.missed * _MISSED_MEAL
+
+    def _worth(self, nodes: tuple[int, ...]) -> float | None:
+        """The visits in any order, less what they cost in tiredness and sameness."""
+        worth, minutes, day_trips, asked_for = 0.0, 0, 0, True
+        kinds: list[str] = []
+        for node in sorted(nodes):
+            worth += self.scores[node]
+            if (wish := self.wishes[node]).is_visit:
+                minutes += wish.minutes
+                day_trips += wish.is_day_trip
+                asked_for = asked_for and wish.claim >= Claim.ASKED_FOR
+                if wish.category in kinds and wish.category:
+                    worth -= _SAME_KIND * kinds.count(wish.category) ** 2
+                kinds.append(wish.category)
+        limits, visits, parts = LIMITS[self.brief.pace], len(kinds), 1 + self.stretch.shared
+        too_long = minutes * parts > limits.minutes and visits * parts > 1
+        if (too_long or visits * parts > limits.visits) and not asked_for:
+            return None
+        effort, energy = minutes + EFFORT_PER_VISIT * visits, self.stretch.energy
+        comfortable = limits.comfortable * energy
+        worth -= _FULL_DAY * energy * (effort / comfortable) ** 2 + _PER_MINUTE_OVER * max(
+            0, effort - comfortable
+        )
+        return worth - _CROWDED_DAY_TRIP * day_trips * (visits - 1 + (energy < 0.75))
 
     def walk(self, nodes: tuple[int, ...]) -> Walk | None:
-        """Each meal waits for the last gap that will have it, unless there is time to kill before."""
-        stretch = self.stretch
-        walk = _Walker(self, stretch.opens, self.start, list(stretch.meals), [], [])
-        excused = True  # the traveller's own arrangements stand, even if they can't be kept
-        for node in nodes:
-            fixed = self.wishes[node].claim is Claim.FIXED
-            if not walk.visit(node, excused and fixed):
-                return None
-            excused = fixed
-        back = self.travel[walk.spot][self.end]
-        if walk.clock + back > stretch.closes and not excused:
+        """The whole day: the visits, then any meals still to come, then back."""
+        walk = self._so_far(nodes)
+        if walk is None:
             return None
-        while walk.hungry:
-            walk.eat(stretch.closes - back)
-        return Walk(walk.travel + back, walk.meals, walk.missed, walk.windows)
+        clock, spot, hungry, meals, missed, windows, travel = walk
+        back = self.travel[spot][self.end]
+        if clock + back > self.stretch.closes and not self._is_own_doing(nodes, spot):
+            return None
+        for meal in hungry:
+            if (fed := _after_eating(meal, clock, self.stretch.closes - back)) is None:
+                missed += 1
+            else:
+                clock, meals = fed, (*meals, meal)
+        return Walk(clock, spot, (), meals, missed, windows, travel + back * _COMMUTING)
 
+    def _so_far(self, nodes: tuple[int, ...]) -> Walk | None:
+        """Days that begin alike share this work."""
+        if not nodes:
+            return Walk(self.stretch.opens, self.start, self.stretch.meals, (), 0, (), 0)
+        if nodes not in self._walks:
+            before = self._so_far(nodes[:-1])
+            self._walks[nodes] = before and self._visit(
+                before, nodes[-1], self._is_fixed(nodes[-1]) and self._is_own_doing(nodes[:-1], before.spot)
+            )
+        return self._walks[nodes]
 
-@dataclass(slots=True)
-class _Walker:
-    model: DayModel
-    clock: int
-    spot: int
-    hungry: list[Mealtime]
-    meals: list[Mealtime]
-    windows: list[Window]
-    travel: int = 0
-    missed: int = 0
-
-    def visit(self, node: int, may_be_late: bool) -> bool:
-        model = self.model
-        minutes, way = model.wishes[node].minutes, model.travel[self.spot][node]
-        window = self._window(node, way) or (model.windows[node][0] if may_be_late else None)
-        while window and self.hungry:
-            meal = self.hungry[0]
-            start = max(self.clock + way, window.earliest)
+    def _visit(self, walk: Walk, node: int, excused: bool) -> Walk | None:
+        """Each meal waits for the last gap that will have it, unless there is time to kill before."""
+        clock, spot, hungry, meals, missed, used, travel = walk
+        minutes, way = self.wishes[node].minutes, self.travel[spot][node]
+        options = [
+            window
+            for window in self.windows[node]
+            if excused or not (window.meal and _has_eaten(walk, window.meal))
+        ]
+        while True:
+            for window in options:
+                if clock + way <= window.latest or excused:
+                    break
+            else:
+                return None
+            start = min(max(clock + way, window.earliest), window.latest)
+            if not hungry:
+                break
+            meal = hungry[0]
+            too_late_after = start + minutes > meal.latest
             if window.meal == meal.id or (
-                minutes >= _EATS_THERE and start < meal.earliest + 30 and start + minutes > meal.latest
+                too_late_after and minutes >= _EATS_THERE and start <= meal.earliest
             ):
-                del self.hungry[0]
-            elif (
-                start + minutes > meal.latest or max(self.clock, meal.earliest) + meal.minutes + way <= start
-            ):
-                self.eat((window if window.meal else model.windows[node][-1]).latest - way)
-                window = self._window(node, way) or (window if may_be_late else None)
+                hungry = hungry[1:]
+            elif too_late_after or max(clock, meal.earliest) + meal.minutes + way <= start:
+                hungry = hungry[1:]
+                if (
+                    fed := _after_eating(meal, clock, (window if window.meal else options[-1]).latest - way)
+                ) is None:
+                    missed += 1
+                else:
+                    clock, meals = fed, (*meals, meal)
             else:
                 break
-        if window is None:
-            return False
-        start = min(max(self.clock + way, window.earliest), window.latest)
-        self.clock = max(self.clock, up(start + minutes))
-        self.travel += way
-        self.windows.append(window)
-        if node not in model.roaming:
-            self.spot = node
-        return True
+        travel += way if used else way * _COMMUTING
+        spot = spot if node in self.roaming else node
+        return Walk(max(clock, up(start + minutes)), spot, hungry, meals, missed, (*used, window), travel)
 
-    def eat(self, done_by: int) -> None:
-        meal = self.hungry.pop(0)
-        start = max(self.clock, meal.earliest)
-        if start <= meal.latest and start + meal.minutes <= done_by:
-            self.meals.append(meal)
-            self.clock = start + meal.minutes
-        else:
-            self.missed += 1
+    def _is_own_doing(self, nodes: tuple[int, ...], spot: int) -> bool:
+        """Whether only fixed things put the traveller here and now. Those stand, even if they run late."""
+        return all(node == self.start or self._is_fixed(node) for node in (*nodes[-1:], spot))
 
-    def _window(self, node: int, way: int) -> Window | None:
-        for window in self.model.windows[node]:
-            if self.clock + way <= window.latest and not (window.meal and self._has_eaten(window.meal)):
-                return window
-        return None
+    def _is_fixed(self, node: int) -> bool:
+        return self.wishes[node].claim is Claim.FIXED
 
-    def _has_eaten(self, meal_id: str) -> bool:
-        return any(meal.id == meal_id for meal in self.meals) or any(
-            window.meal == meal_id for window in self.windows
-        )
+
+def _after_eating(meal: Mealtime, clock: int, done_by: int) -> int | None:
+    start = max(clock, meal.earliest)
+    return start + meal.minutes if start <= meal.latest and start + meal.minutes <= done_by else None
+
+
+def _has_eaten(walk: Walk, meal_id: str) -> bool:
+    return any(meal.id == meal_id for meal in walk.meals) or any(
+        used.meal == meal_id for used in walk.windows
+    )

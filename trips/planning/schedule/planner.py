@@ -3,13 +3,13 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from providers.offers import Experience
 from providers.places import Place
 from trips.planning.budget import budget_of
 from trips.planning.items import activity
-from trips.planning.matching import is_named
+from trips.planning.matching import is_named, name_key
 from trips.planning.plan import Item, Kind, Plan, days_between
 from trips.planning.schedule.clock import of_clock
 from trips.planning.schedule.day import LIMITS
@@ -18,6 +18,7 @@ from trips.planning.schedule.town import Town, price_of
 from trips.planning.schedule.wishes import Claim, Wish, is_ruled_out, is_worth_offering
 
 _FURTHEST_KM = 200  # from a stop, for something to be visited from it
+_LONGEST_APPOINTMENT = timedelta(hours=12)  # anything longer is a pass or a hire, and blocks nothing
 _NIGHTS_FOR_A_DAY_TRIP = 5
 _SHORTLIST = 1.5  # candidates weighed, for each visit that the days could hold
 _SHORTEST_SHORTLIST = 40
@@ -95,6 +96,12 @@ def _is_own_pick(item: Item) -> bool:
     return isinstance(item.offer, Experience) and not item.chosen and item.starts_at is not None
 
 
+def _takes_time(item: Item) -> bool:
+    if item.kind is Kind.OTHER and item.starts_at and item.ends_at:
+        return item.ends_at - item.starts_at <= _LONGEST_APPOINTMENT
+    return item.starts_at is not None and (item.is_activity or item.kind is Kind.OTHER)
+
+
 def _place_of(plan: Plan, item: Item) -> Place | None:
     """The stop from which it is visited."""
     stops = [(stop, stop.place) for stop in plan.stops if isinstance(stop.place, Place)]
@@ -118,12 +125,12 @@ def _unplanned(plan: Plan, pool: Iterable[Experience]) -> list[Experience]:
     known = [item for item in (*plan.items, *plan.ideas) if item.is_activity]
     ids = {*plan.declined, *(item.id for item in known)}
     names = {
-        (item.offer.place_id if isinstance(item.offer, Experience) else None, item.title.casefold())
+        (item.offer.place_id if isinstance(item.offer, Experience) else None, name_key(item.title))
         for item in known
     }
     fresh = []
     for experience in sorted(pool, key=lambda experience: (-experience.prominence, experience.id)):
-        called = [name.casefold() for name in (experience.name, *experience.aliases)]
+        called = [name_key(name) for name in (experience.name, *experience.aliases)]
         repeats = any((place, name) in names for name in called for place in (experience.place_id, None))
         if experience.place_id in towns and experience.id not in ids and not repeats:
             fresh.append(experience)
@@ -157,11 +164,7 @@ def _towns(
         if (place := _place_of(plan, item)) and place.id in free and (asked_for or not unwanted):
             wishes[place.id].append(Wish(item, Claim.ASKED_FOR if asked_for else Claim.PLANNED))
     moving = {item.id for item in movable}
-    fixed = [
-        item
-        for item in plan.items
-        if item.starts_at and item.id not in moving and not item.is_transport and item.kind is not Kind.STAY
-    ]
+    fixed = [item for item in plan.items if _takes_time(item) and item.id not in moving]
     money = _money_left(plan)
     towns = []
     for place_id, own in free.items():

@@ -1,11 +1,8 @@
 """The abstract problem: collect the most from numbered nodes, over days, within time windows."""
 
 import math
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from operator import or_
 
 Judge = Callable[[int, tuple[int, ...]], float | None]
 SHUT = -(10**9)  # the latest start of a node that can't be visited on a day
@@ -30,9 +27,13 @@ class Problem:
     optional: Sequence[int]  # the nodes that the search may add, move and drop
     costs: Sequence[int]
     budget: float = math.inf
+    stake: float = 0  # what one decision is typically worth; the mean score if left out
     # What a day's nodes are worth in that order, or None if they can't be done for a reason that the
     # windows don't capture. With no judge they are worth the sum of their scores.
     judge: Judge | None = None
+
+    def value(self, day: int, nodes: Sequence[int]) -> float | None:
+        return self.judge(day, tuple(nodes)) if self.judge else sum(map(self.scores.__getitem__, nodes))
 
 
 class Route:
@@ -42,31 +43,46 @@ class Route:
     across by `due[k]`.
     """
 
-    __slots__ = ("day", "due", "durations", "length", "path", "ready", "travel", "value")
+    __slots__ = ("day", "due", "length", "path", "problem", "ready", "value")
 
-    def __init__(self, problem: Problem, day: Day, nodes: Sequence[int], value: float) -> None:
-        self.day, self.travel, self.durations, self.value = day, problem.travel, problem.durations, value
-        self.path = [day.start, *nodes, day.end]
-        self.ready = [day.opens] + [SHUT] * len(nodes)
-        self.due = [SHUT] * len(nodes) + [day.closes]
-        self.length = sum(self.travel[a][b] for a, b in zip(self.path, self.path[1:], strict=False))
-        self._retime(1, len(nodes) - 1)
+    def __init__(self, problem: Problem, day: Day) -> None:
+        self.problem, self.day = problem, day
+        self.path, self.ready, self.due = [day.start, day.end], [day.opens], [day.closes]
+        self.length = problem.travel[day.start][day.end]
+        self.value = 0.0
 
     @property
     def nodes(self) -> tuple[int, ...]:
         return tuple(self.path[1:-1])
 
-    def insert(self, gap: int, node: int) -> None:
-        before, after = self.path[gap], self.path[gap + 1]
-        self.length += self.travel[node][before] + self.travel[node][after] - self.travel[before][after]
-        self.path.insert(gap + 1, node)
-        self.ready.insert(gap + 1, SHUT)
-        self.due.insert(gap, SHUT)
-        self._retime(gap + 1, gap)
+    def is_on_time(self) -> bool:
+        path, travel, latest = self.path, self.problem.travel, self.day.latest
+        arrivals = [ready + travel[path[gap]][path[gap + 1]] for gap, ready in enumerate(self.ready)]
+        limits = [*(latest[node] for node in path[1:-1]), self.day.closes]
+        return all(arrival <= limit for arrival, limit in zip(arrivals, limits, strict=True))
+
+    def spliced(self, gap: int, count: int, nodes: Sequence[int], value: float) -> "Route":
+        """A copy with these nodes in place of the `count` that follow the gap."""
+        route, travel, after = Route.__new__(Route), self.problem.travel, gap + count + 1
+        route.problem, route.day, route.value = self.problem, self.day, value
+        path = route.path = self.path[:]
+        ready = route.ready = self.ready[:]
+        due = route.due = self.due[:]
+        length = self.length
+        for index in range(gap, after):
+            length -= travel[path[index]][path[index + 1]]
+        path[gap + 1 : after] = nodes
+        for index in range(gap, gap + len(nodes) + 1):
+            length += travel[path[index]][path[index + 1]]
+        route.length = length
+        ready[gap + 1 : after] = due[gap : after - 1] = [SHUT] * len(nodes)
+        route._retime(gap + 1, gap + len(nodes) - 1)
+        return route
 
     def _retime(self, forward_from: int, back_from: int) -> None:
         """Spread a change both ways, as far as it makes a difference."""
-        path, ready, due, travel, durations = self.path, self.ready, self.due, self.travel, self.durations
+        path, ready, due = self.path, self.ready, self.due
+        travel, durations = self.problem.travel, self.problem.durations
         earliest, latest = self.day.earliest, self.day.latest
         clock, last = ready[forward_from - 1], path[forward_from - 1]
         for gap in range(forward_from, len(ready)):
@@ -87,52 +103,3 @@ class Route:
             if clock == due[gap]:
                 break
             due[gap], last = clock, node
-
-
-class Sieve:
-    """Rules out, for a whole route at once, most of the nodes that can't fit into it.
-
-    Sets of nodes are the bits of an integer, so a gap costs a few look-ups however many nodes there are.
-    """
-
-    def __init__(self, problem: Problem) -> None:
-        nodes, durations = problem.optional, problem.durations
-        bits = [1 << node for node in nodes]
-        closes = [max(day.latest[node] for day in problem.days) for node in nodes]
-        ends = [min(day.earliest[node] for day in problem.days) + durations[node] for node in nodes]
-
-        def ladder(keys: list[int]) -> tuple[list[int], list[int]]:
-            """The keys in order, and for each count the nodes with that many of the lowest keys."""
-            order = sorted(range(len(keys)), key=keys.__getitem__)
-            return sorted(keys), list(accumulate(map(bits.__getitem__, order), or_, initial=0))
-
-        self._short, self._open, self._done = [], [], []
-        for row in problem.travel:
-            ways = [row[node] for node in nodes]
-            self._short.append(ladder([way + durations[node] for way, node in zip(ways, nodes, strict=True)]))
-            self._open.append(ladder([way - close for way, close in zip(ways, closes, strict=True)]))
-            self._done.append(ladder([way + end for way, end in zip(ways, ends, strict=True)]))
-
-    def hopefuls(self, route: Route, among: int) -> int:
-        found, path = 0, route.path
-        for before, after, ready, due in zip(path, path[1:], route.ready, route.due, strict=False):
-            keys, sets = self._short[before]
-            if fits := among & sets[bisect_right(keys, due - ready)]:
-                keys, sets = self._open[before]
-                fits &= sets[bisect_right(keys, -ready)]
-                keys, sets = self._done[after]
-                if fits := fits & sets[bisect_right(keys, due)]:
-                    keys, sets = self._short[after]
-                    found |= fits & sets[bisect_right(keys, due - ready)]
-        return found
-
-
-def as_bits(nodes: Iterable[int]) -> int:
-    return sum(1 << node for node in nodes)
-
-
-def members(bits: int) -> Iterator[int]:
-    while bits:
-        node = bits.bit_length() - 1
-        bits ^= 1 << node
-        yield node

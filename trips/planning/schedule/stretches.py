@@ -10,7 +10,7 @@ from providers.places import Place
 from trips.planning.brief import Brief
 from trips.planning.plan import Plan, days_between
 from trips.planning.schedule.clock import DAY, HOUR, down, of_clock, on_day, up
-from trips.planning.schedule.hours import sunset
+from trips.planning.schedule.hours import daylight
 from trips.planning.schedule.transit import Presence, base, presences
 
 _MORNING, _EVENING, _NIGHT = 9 * HOUR, 19 * HOUR, 23 * HOUR + 30
@@ -117,6 +117,6 @@ def _days(plan: Plan, presence: Presence) -> Iterator[Stretch]:
             closes=min(2 * DAY, leaves),
             rises=rises,
             retires=retires,
-            dusk=max(16 * HOUR + 30, min(sunset(place, day), _EVENING + 30)),
+            dusk=max(16 * HOUR + 30, min(daylight(place, day)[1], _EVENING + 30)),
             energy=energy,
         )

@@ -13,6 +13,7 @@ from trips.planning import words
 from trips.planning.plan import Item, Kind, Plan
 from trips.planning.schedule.clock import DAY, instant, of_clock, up
 from trips.planning.schedule.day import DayModel
+from trips.planning.schedule.hours import is_holiday
 from trips.planning.schedule.problem import SHUT, Day, Problem
 from trips.planning.schedule.search import search, steps
 from trips.planning.schedule.stretches import Mealtime, Stretch
@@ -23,8 +24,10 @@ from trips.planning.schedule.wishes import Claim, Wish
 
 # In the points of `Wish.worth`: being in the plan at all, and being on the same day as before.
 _FOR_A_PLACE = {Claim.CANDIDATE: 0, Claim.PLANNED: 10_000, Claim.ASKED_FOR: 200_000, Claim.FIXED: 0}
-_FOR_ITS_DAY = {Claim.CANDIDATE: 0, Claim.PLANNED: 800, Claim.ASKED_FOR: 1200, Claim.FIXED: 0}
+_FOR_ITS_DAY = {Claim.CANDIDATE: 0, Claim.PLANNED: 1000, Claim.ASKED_FOR: 1500, Claim.FIXED: 0}
 _FOR_THE_DAY_ASKED = 60_000
+_STAKE = 25
+_HOLIDAY_RISK = 90  # usual hours may not hold
 _SETTLING_STEPS, _FILLING_STEPS = 40, 60  # for each day
 
 
@@ -114,6 +117,7 @@ class Town:
             optional=nodes,
             costs=self.prices,
             budget=money,
+            stake=_STAKE,
             judge=lambda day, route: self.days[day].value(route),
         )
         self.routes = search(problem, self.routes, steps(iterations))
@@ -133,6 +137,9 @@ class Town:
             ],
         )
         model.windows = [self._windows(node, model) for node in range(len(self.wishes))]
+        if is_holiday(stretch.place.country, stretch.day):
+            for node, wish in enumerate(self.wishes):
+                model.scores[node] -= _HOLIDAY_RISK * bool(wish.experience and wish.experience.indoor)
         return model
 
     def _windows(self, node: int, model: DayModel) -> tuple[Window, ...]:

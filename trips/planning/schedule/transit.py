@@ -104,7 +104,7 @@ def _days_out(leg: Item, left: Stop | None, reached: Stop | None) -> int:
 
 def _mismatch(leg: Item, left: Stop | None, reached: Stop | None) -> float:
     ends = (_km(leg.origin, left), _km(leg.destination, reached))
-    known = [km for km in ends if km is not None]
+    known = [min(km, 2 * _KM_FOR_A_DAY) for km in ends if km is not None]
     return _days_out(leg, left, reached) * _KM_FOR_A_DAY + (sum(known) / len(known) if known else 100)
 
 
@@ -125,11 +125,11 @@ def _arrival(plan: Plan, index: int, place: Place, legs: Sequence[Item]) -> date
         day = leg.first_day or stop.arrive
         if leg.ends_at:
             clock = leg.ends_at + MINUTE * (_AFTER_LANDING if leg.kind is Kind.FLIGHT else _AFTER_ALIGHTING)
-        elif leg.minutes and leg.kind is Kind.GROUND:
+        elif minutes := _length(plan, leg):
             if clock is None or clock.date() < day:
                 zone = leg.origin.zone if leg.origin else None
                 clock = instant(day, _SETTING_OUT, zone or place.zone)
-            clock = (leg.starts_at or clock) + MINUTE * leg.minutes
+            clock = (leg.starts_at or clock) + MINUTE * minutes
         else:
             assumed = instant(leg.last_day or day, _ASSUMED_ARRIVAL, place.zone)
             clock = max(
@@ -150,9 +150,9 @@ def _departure(plan: Plan, index: int, place: Place, legs: Sequence[Item]) -> da
         day = leg.first_day or stop.depart
         if leg.starts_at:
             clock = leg.starts_at - MINUTE * _margin(leg)
-        elif leg.minutes and leg.kind is Kind.GROUND and (clock or homeward):
+        elif (minutes := _length(plan, leg)) and (clock or homeward):
             latest = instant(day, _HOME_BY, place.zone)
-            leave = min(clock or latest, latest) - MINUTE * leg.minutes
+            leave = min(clock or latest, latest) - MINUTE * minutes
             clock = leave if clock else max(leave, instant(day, _SETTING_OUT, place.zone))
         else:
             assumed = instant(day, _ASSUMED_DEPARTURE if homeward else _SETTING_OUT, place.zone)
@@ -160,6 +160,13 @@ def _departure(plan: Plan, index: int, place: Place, legs: Sequence[Item]) -> da
     if clock is None:
         return instant(stop.depart, _ASSUMED_DEPARTURE if homeward else _SETTING_OUT, place.zone)
     return clock - MINUTE * _access(plan, legs[0], legs[0].origin, base(plan, stop, place, stop.depart))
+
+
+def _length(plan: Plan, leg: Item) -> int | None:
+    """Of a ground leg with no times."""
+    if leg.transfer and not leg.minutes and leg.origin and leg.destination:
+        return hop_minutes(plan, leg.origin.position, leg.destination.position)
+    return leg.minutes if leg.kind is Kind.GROUND else None
 
 
 def _access(plan: Plan, leg: Item, end: Endpoint | None, stay: Position) -> int:

@@ -36,7 +36,7 @@ def windows(
     wish: Wish, stretch: Stretch, brief: Brief, *, there: int, back: int, usual: int | None
 ) -> tuple[Window, ...]:
     """`there` and `back` are the hops from and to the stay. `usual` is the time that it has had so far."""
-    spans = open_spans(wish.item.opening_hours, stretch.place.country, stretch.day)
+    spans = open_spans(wish.item.opening_hours, stretch.place, stretch.day)
     limits = (stretch.rises + there, stretch.retires - back)
     possible = _starts(((0, DAY),) if spans is None else spans, limits, wish.minutes)
     pleasant = _starts(
@@ -76,7 +76,8 @@ def _meal_starts(wish: Wish, stretch: Stretch, brief: Brief) -> Iterable[tuple[s
     """For each meal, the starts that have the traveller eating at its time."""
     lead = 0 if wish.item.kind is Kind.MEAL else max(0, wish.minutes - HOUR)
     for meal in mealtimes(brief, stretch.place, stretch.day):
-        yield meal.id, (up(meal.earliest - lead), down(meal.latest - lead // 2))
+        if wish.item.title not in ("Lunch", "Dinner") or wish.item.title == meal.title:
+            yield meal.id, (up(meal.earliest - lead), down(meal.latest - lead // 2))
 
 
 def _at(start: int, wish: Wish, stretch: Stretch, brief: Brief) -> Window:

@@ -14,8 +14,9 @@ from trips.planning.schedule.clock import MINUTE, up
 EFFORT_PER_VISIT = 30  # minutes' worth: finding the door, queueing, getting one's bearings
 _USUAL_MINUTES = 90
 _MORE_THAN_A_TASTING = 120
-_BY_PROMINENCE = {1: 85, 2: 100, 3: 125, 4: 170, 5: 450}
-_DAY_TRIP_WORTH = 600  # it has to make up for a day in town
+_BY_PROMINENCE = {1: 135, 2: 150, 3: 180, 4: 250, 5: 700}
+_DAY_TRIP_WORTH = 300  # for each step of prominence: it has to make up for a day in town
+_LONG_VISIT = 180  # a longer one is worth no more
 _AFTER_DARK = frozenset({"evening", "nightlife", "bar", "club", "nightclub"})
 
 
@@ -72,15 +73,16 @@ class Wish:
         return self.item.kind is Kind.MEAL or (about_food and hands_on)
 
     def worth(self, brief: Brief) -> float:
-        """In points, of which a minute of travel costs about half of one."""
+        """In points, of which a minute of travel between visits costs about two."""
         experience = self.experience
         if experience is None:
             return _BY_PROMINENCE[3]
         worth: float = _BY_PROMINENCE[max(1, min(5, experience.prominence))]
         if experience.day_trip:
-            worth += _DAY_TRIP_WORTH
+            worth = _DAY_TRIP_WORTH * experience.prominence
         else:
-            worth *= ((self.minutes + EFFORT_PER_VISIT) / (_USUAL_MINUTES + EFFORT_PER_VISIT)) ** 0.7
+            effort = min(self.minutes, _LONG_VISIT) + EFFORT_PER_VISIT
+            worth *= (effort / (_USUAL_MINUTES + EFFORT_PER_VISIT)) ** 0.6
         if brief.interests:
             shared = len(set(brief.interests) & set(experience.interests))
             worth *= (0.9, 1.4, 1.6)[min(2, shared)]
