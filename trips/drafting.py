@@ -23,6 +23,7 @@ class Drafted(Change):
     problem: str = ""  # why a part of the update was left out
     question: str = ""  # what is still needed before anything can be searched for
     concessions: Sequence[Preview] = ()
+    is_whole: bool = True  # every journey and stay was found
 
     @property
     def searched(self) -> bool:
@@ -41,7 +42,13 @@ def redraft(
     ways_out = concessions(drafted, searches.unwatched(), now)
     offered = [previews.propose(searches.trip, drafted.plan, way, now) for way in ways_out]
     summary = "Re-planned the trip" if plan.items else "Drafted the trip"
-    return Drafted(drafted.plan, summary, (*_troubles(drafted), *drafted.notes), concessions=offered)
+    return Drafted(
+        drafted.plan,
+        summary,
+        (*_troubles(drafted), *drafted.notes),
+        concessions=offered,
+        is_whole=not drafted.gaps,
+    )
 
 
 def what_if(plan: Plan, label: str, update: BriefUpdate, searches: Searches, now: datetime) -> Preview:
@@ -63,8 +70,8 @@ def repair(plan: Plan, remedy: Remedy, item_id: str, searches: Searches, now: da
             return edits.shelve(plan, item_id)
         case Remedy.REMOVE:
             return edits.remove(plan, item_id, searches)
-        case Remedy.REDRAFT | Remedy.REFIT:
-            drafted = redraft(plan, None, searches, now, afresh=remedy is Remedy.REFIT)
+        case Remedy.REDRAFT:
+            drafted = redraft(plan, None, searches, now)
             return replace(drafted, notes=(drafted.question,)) if drafted.question else drafted
 
 

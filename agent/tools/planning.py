@@ -41,12 +41,13 @@ def draft_trip(context: ToolContext, arguments: Draft) -> ToolResult:
         return _brief_only(before, drafted, drafted.problem or drafted.question)
     plan = settle(drafted.plan)
     is_new = not before.items or {s.place for s in before.stops}.isdisjoint(s.place for s in plan.stops)
+    cost = summary.of_cost(plan) if is_new else cost_difference(before, plan)
     told = summary.paragraphs(
         summary.of_brief(plan),
         summary.of_items(plan) if is_new else moves(before, plan) or "The plan needed no change.",
-        summary.of_cost(plan) if is_new else cost_difference(before, plan),
-        summary.of_assumptions(plan, before),
         " ".join(drafted.notes),
+        ("" if drafted.is_whole else "Counting only what I found: ") + cost,
+        summary.of_assumptions(plan, before),
         "Any one of these would make it work:" if drafted.concessions else "",
         [f"{way.label}. {summary.of_cost(way.plan)}" for way in drafted.concessions],
     )

@@ -16,7 +16,7 @@ from trips.planning.dating import dated
 from trips.planning.draft import draft
 from trips.planning.edits import require_stops
 from trips.planning.items import endpoint
-from trips.planning.legs import leg_number, leg_served
+from trips.planning.legs import is_home_leg, leg_number, leg_served
 from trips.planning.needs import Search
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Stop
 from trips.planning.schedule import schedule
@@ -77,21 +77,11 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime) -> Chan
     old = on_same_legs([item], based)
     if booked := next((other for other in old if other.booked), None):
         raise PlanError(f"{booked.title} is booked, so it can't be replaced.")
-    if estimate := next(
-        (other for other in old if other.kind is Kind.GROUND and other.mode is item.mode), None
-    ):
-        item = replace(item, price=estimate.price, receipt=estimate.receipt, minutes=estimate.minutes)
-        if (
-            item.starts_at
-            and not item.ends_at
-            and item.minutes
-            and item.destination
-            and item.destination.zone
-        ):
-            item = replace(
-                item, end=in_zone(item.starts_at + timedelta(minutes=item.minutes), item.destination.zone)
-            )
+    if estimate := next((o for o in old if o.kind is Kind.GROUND and o.mode is item.mode), None):
+        item = _with_estimate(item, estimate)
     added = around_transport(based.without(old).with_items(item), [item], search, now)
+    if len(added.stops) > 1 and item.kind is Kind.FLIGHT and is_home_leg(added, leg_number(item, added) or 0):
+        added = dated(added, now.date())  # where they land or leave from may change the best order
     added = draft(added, search, now).plan
     notes = moves(plan.with_items(item), added) if plan.items else []
     if leg_number(item, added) is None:
@@ -114,6 +104,14 @@ def add_stay(plan: Plan, title: str, stop: Stop) -> Change:
     note = f"I don't know its price or its address, so the days start from the centre of {stop.place.name}."
     added = schedule(plan.without(old).with_items(stay), (), fill=False)
     return Change(added, f"Added your stay at {describe_item(stay)}", (note,))
+
+
+def _with_estimate(item: Item, estimate: Item) -> Item:
+    item = replace(item, price=estimate.price, receipt=estimate.receipt, minutes=estimate.minutes)
+    zone = item.destination and item.destination.zone
+    if item.starts_at and item.minutes and zone and not item.ends_at:
+        return replace(item, end=in_zone(item.starts_at + timedelta(minutes=item.minutes), zone))
+    return item
 
 
 def _terminus(name: str, mode: Mode) -> Airport | Place:

@@ -221,5 +221,6 @@ def _first_readings(update: BriefUpdate, brief: Brief, but: str = "") -> list[Pl
 def _read(name: str, near: Sequence[Place], brief: Brief, *, area: bool = False) -> tuple[Place, str]:
     """The place, and a sentence if choosing it was a guess."""
     match = find_place(name, near, brief.budget.currency if brief.budget else "", area=area)
-    rival = f", not {match.rivals[0].full_name}" if match.rivals else ""
+    others = [rival.full_name for rival in match.rivals if rival.full_name != match.place.full_name]
+    rival = f", not {others[0]}" if others else ""
     return match.place, f"“{name}” means {match.place.full_name}{rival}." if rival or match.corrected else ""

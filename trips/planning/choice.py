@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 
+from providers.money import Money
 from providers.offers import Experience
 from trips.planning.fit import Option, best_fit, cheapest, together
 from trips.planning.gaps import Gap, passage_gap, stay_gap
@@ -20,6 +21,13 @@ from trips.planning.worth import worths
 SIGHTS_A_DAY = 3
 
 
+@dataclass(frozen=True)
+class Choice:
+    items: tuple[Item, ...]
+    gaps: tuple[Gap, ...]  # the needs that nothing meets
+    ceiling: Money | None
+
+
 class Chooser:
     """One decision for each stop: the way there and the stay, which must agree on the first night."""
 
@@ -27,16 +35,17 @@ class Chooser:
         self.market, self.plan = market, market.plan
         self._ways = {passage: market.options(market.ways(passage)) for passage in passages}
 
-    def choose(self) -> tuple[Option[Item], list[Gap]]:
-        """The best combination within the budget, or else the cheapest; and the needs that nothing meets."""
-        budget = self.plan.brief.budget
-        ceiling = budget.minor_units - self._committed() if budget else None
+    def choose(self, ceilings: Sequence[Money | None]) -> Choice:
+        """The best combination within the first ceiling that any fits; failing all, the cheapest."""
+        committed, sights = self._committed(), self._money_for_sights()
         # Arriving on another day takes more searches for stays, so it is tried only where it has to be.
         for any_arrival in (False, True):
             decisions, gaps = self._decisions(any_arrival)
-            if choice := best_fit([*decisions, self._money_for_sights()], ceiling):
-                return choice, gaps
-        return cheapest(decisions), gaps
+            for ceiling in ceilings:
+                spendable = ceiling.minor_units - committed if ceiling else None
+                if best := best_fit([*decisions, sights], spendable):
+                    return Choice(best.parts, tuple(gaps), ceiling)
+        return Choice(cheapest(decisions).parts, tuple(gaps), ceilings[-1])
 
     def _decisions(self, any_arrival: bool) -> tuple[list[list[Option[Item]]], list[Gap]]:
         decisions, gaps = [], []

@@ -29,9 +29,9 @@ def cost_difference(before: Plan, after: Plan) -> str:
     if not difference.amount:
         return f"The cost stays the same. {new.verdict}"
     rough = (
-        f"About {abs(difference).rounded(3)}" if new.synthetic or new.estimated.amount else abs(difference)
+        f"about {abs(difference).rounded(3)}" if new.synthetic or new.estimated.amount else abs(difference)
     )
-    return f"{rough} {'more' if difference.amount > 0 else 'less'}. {new.verdict}"
+    return f"That is {rough} {'more' if difference.amount > 0 else 'less'}. {new.verdict}"
 
 
 def moves(before: Plan, after: Plan) -> list[str]:
@@ -55,10 +55,13 @@ def activity_moves(before: Plan, after: Plan, *, but: str = "") -> Iterator[str]
         for plan in (before, after)
     )
     ideas = {idea.id for idea in after.ideas}
+
+    def has_moved(was: Item, now: Item) -> bool:
+        """Not where it merely went along with the dates of its stop."""
+        return was.first_day != now.first_day and _day_of_stop(was, before) != _day_of_stop(now, after)
+
     groups = {
-        "Moved to another day": [
-            new[key] for key in new if key in old and old[key].first_day != new[key].first_day
-        ],
+        "Moved to another day": [new[key] for key in new if key in old and has_moved(old[key], new[key])],
         "Added": [new[key] for key in new if key not in old],
         "Kept as ideas, since they no longer fit": [
             old[key] for key in old if key not in new and key in ideas
@@ -101,6 +104,11 @@ def describe_item(item: Item) -> str:
 def when_of(item: Item) -> str:
     day = words.day(item.first_day) if item.first_day else "no day"
     return f"{day} at {item.starts_at:%H:%M}" if item.starts_at else day
+
+
+def _day_of_stop(item: Item, plan: Plan) -> int | None:
+    stop = plan.stop_on(item.first_day) if item.first_day else None
+    return (item.first_day - stop.arrive).days if stop and item.first_day else None
 
 
 def _is_sight(item: Item) -> bool:

@@ -1,10 +1,13 @@
 """Drafting a whole trip: search side by side, choose everything together, then schedule the days."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from decimal import Decimal
 
 from providers.money import Money
+from providers.offers import Experience
 from providers.results import Status
 from trips.planning import words
 from trips.planning.brief import Need
@@ -15,10 +18,13 @@ from trips.planning.legs import following_transport, leg_number
 from trips.planning.market import Market
 from trips.planning.matching import is_named
 from trips.planning.needs import Search, is_travellers_own, passages, sight_queries, stay_query
-from trips.planning.plan import Kind, Plan
+from trips.planning.plan import Item, Kind, Plan
 from trips.planning.schedule import schedule
+from trips.planning.search_words import outcome_of, title_of
 from trips.planning.settle import settle
 from trips.planning.transfers import with_transfers
+
+HEADROOM = Decimal("0.05")
 
 
 @dataclass(frozen=True)
@@ -41,33 +47,53 @@ class Draft:
 
 def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) -> Draft:
     """Fill a plan that has stops. What is fixed or the traveller's own stays; the rest stays if it can."""
-    earlier = [
-        i for i in plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY) if i.transfer or not is_travellers_own(i)
-    ]
-    bare = with_transfers(
-        following_transport(plan.without(item for item in earlier if not item.is_fixed)), search
-    )
+    bookable = plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
+    earlier = [item for item in bookable if not is_travellers_own(item)]
+    bare = with_transfers(following_transport(plan.without(earlier)), search)
     market = Market(bare, () if afresh else earlier, search, now)
     open_passages = passages(bare, search)
     stays = [stay_query(bare, stop) for stop in bare.stops]
     market.fetch([*(passage.flights for passage in open_passages), *stays, *sight_queries(bare)])
-    choice, gaps = Chooser(market, open_passages).choose()
 
-    chosen = settle(following_transport(bare.with_items(*choice.parts)))
-    scheduled = settle(schedule(chosen, market.experiences, afresh=afresh))
-    if budget_of(scheduled).is_over and not afresh and any(item.is_activity for item in plan.items):
-        # Sights picked when there was more money have to give way.
-        scheduled = settle(schedule(chosen, market.experiences, afresh=True))
-    return Draft(scheduled, tuple(gaps), tuple(_notes(plan, scheduled, market)))
+    budget = plan.brief.budget
+    # A first draft leaves a little over if it can, so that the first thing added doesn't break the budget.
+    ceilings = [budget * (1 - HEADROOM), budget] if budget and not plan.items else [budget]
+    choice = Chooser(market, open_passages).choose(ceilings)
+    chosen = following_transport(bare.with_items(*choice.items))
+    limited = _within_budget(settle(replace(chosen, brief=replace(chosen.brief, budget=choice.ceiling))))
+    scheduled = settle(replace(schedule(limited, market.experiences, afresh=afresh), brief=chosen.brief))
+    return Draft(scheduled, choice.gaps, tuple(_notes(plan, scheduled, market)))
+
+
+def _within_budget(plan: Plan) -> Plan:
+    """Sights that the scheduler picked when there was more money give way, the poorest value first."""
+
+    def value_for_money(item: Item) -> float:
+        cost = plan.convert(item.price) if item.price else None
+        prominence = item.offer.prominence if isinstance(item.offer, Experience) else 0
+        return prominence**2 / float(cost.amount) if cost and cost.amount else math.inf
+
+    must_see = plan.brief.requirements.must_see
+    picks = [
+        item
+        for item in plan.items
+        if item.is_activity
+        and not (item.chosen or is_travellers_own(item) or any(is_named(item, name) for name in must_see))
+    ]
+    for item in sorted(picks, key=value_for_money):
+        if value_for_money(item) == math.inf or not budget_of(plan).is_over:
+            break
+        plan = plan.without([item])
+    return plan
 
 
 def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
-    for query in sight_queries(after):
-        result = market.results[query]
+    sights = {query.place.name: market.results[query] for query in sight_queries(after)}
+    if bare := [name for name, result in sights.items() if result.status is Status.EMPTY]:
+        yield f"I have no sights for {words.listing(bare)} yet, so those days are open: add places by name."
+    for result in market.results.values():
         if result.status is Status.FAILED:
-            yield f"I couldn't search sights in {query.place.name}. {result.problem}"
-        elif result.status is Status.EMPTY:
-            yield f"I have no sights for {query.place.name} yet, so those days are open: add places by name."
+            yield f"{title_of(result.query)}: {outcome_of(result)}"
     for planned, stop in zip(before.stops, after.stops, strict=True):
         if planned.arrive != stop.arrive:
             nights = words.count(stop.nights, "night")

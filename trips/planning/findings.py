@@ -30,8 +30,7 @@ class Remedy(StrEnum):
     MOVE = "move"  # find the item another time
     SHELVE = "shelve"  # keep the item as an undated idea
     REMOVE = "remove"
-    REDRAFT = "redraft"  # search again for whatever is missing, stale or unsuitable
-    REFIT = "refit"  # choose everything that isn't fixed afresh, to meet the budget
+    REDRAFT = "redraft"  # search again for whatever is missing, stale, unsuitable or too dear
 
 
 @dataclass(frozen=True)

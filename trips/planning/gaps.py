@@ -23,7 +23,7 @@ class Gap:
 def passage_gap(passage: Passage, market: Market) -> Gap:
     result = market.results[passage.flights] if passage.flights else None
     if result and result.status is Status.FAILED:
-        return Gap(f"I couldn't search flights for {passage}. {result.problem}")
+        return Gap(f"The trip still needs travel for {passage}: I couldn't search flights.")
     wanted = market.plan.brief.requirements
     if passage.flights is None:
         stated = {"no_flying": wanted.no_flying, "mode": any(leg.mode for leg in passage.legs)}
@@ -43,7 +43,7 @@ def passage_gap(passage: Passage, market: Market) -> Gap:
 def stay_gap(query: StayQuery, market: Market) -> Gap:
     result, town = market.results[query], query.place.name
     if result.status is Status.FAILED:
-        return Gap(f"I couldn't search stays in {town}. {result.problem}")
+        return Gap(f"The trip still needs a stay in {town}: I couldn't search for one.")
     bundles = market.beds(query)
     if not bundles:
         amenities = f" with {words.listing(map(words.label, query.amenities))}" if query.amenities else ""

@@ -12,7 +12,7 @@ from providers.results import Result
 from trips.planning.fit import Option
 from trips.planning.items import items_for
 from trips.planning.needs import Passage, Search
-from trips.planning.plan import Item, Plan
+from trips.planning.plan import Item, Kind, Plan
 from trips.planning.requirements import SAME_TOWN_KM, assess
 from trips.planning.transfers import transfers_for
 from trips.planning.worth import worths
@@ -67,8 +67,13 @@ class Market:
         suitable = [bundle for bundle in bundles if not self.broken_by(bundle)]
         suitable = [bundle for bundle in suitable if all(map(self._is_priced, bundle))] or suitable
         picks = {_likeness(item.offer) for item in self.earlier if item.offer and item.chosen}
-        matches = {bundle: sum(_likeness(offer) in picks for offer in bundle) for bundle in suitable}
-        suitable = [bundle for bundle in suitable if matches[bundle] == max(matches.values())]
+        standings = [
+            (sum(_likeness(offer) in picks for offer in bundle), not self._is_doubtful_stay(bundle))
+            for bundle in suitable
+        ]
+        suitable = [
+            bundle for bundle, rank in zip(suitable, standings, strict=True) if rank == max(standings)
+        ]
         familiar = {_likeness(item.offer) for item in self.earlier if item.offer}
         worth = worths([offer for bundle in bundles for offer in bundle], self.plan, self._sights())
         items = {bundle: self._items(bundle) for bundle in suitable}
@@ -99,6 +104,11 @@ class Market:
 
     def _items(self, bundle: Bundle) -> list[Item]:
         return [item for offer in bundle for item in items_for(offer, self.plan.brief.party)]
+
+    def _is_doubtful_stay(self, bundle: Bundle) -> bool:
+        """An unrated hostel doesn't get to meet "three stars or better" by saying nothing."""
+        stays = (item for item in self._items(bundle) if item.kind is Kind.STAY)
+        return any(doubt.requirement != "children" for stay in stays for doubt in assess(stay, self.plan))
 
     def _is_priced(self, offer: Offer) -> bool:
         return bool(offer.price and self.plan.convert(offer.price))

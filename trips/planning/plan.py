@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import BeforeValidator
 
 from providers.geo import Position
 from providers.money import Money
@@ -12,6 +15,14 @@ from providers.places import Place
 from providers.queries import Mode
 from providers.rates import Rates
 from trips.planning.brief import Brief, UnlistedPlace
+
+
+def _keeping_dates(value: object) -> object:
+    """Left to itself, pydantic reads a stored date back as a midnight with no zone."""
+    return date.fromisoformat(value) if isinstance(value, str) and "T" not in value else value
+
+
+When = Annotated[datetime | date | None, BeforeValidator(_keeping_dates)]
 
 
 class PlanError(Exception):
@@ -67,8 +78,8 @@ class Item:
     id: str
     kind: Kind
     title: str
-    start: datetime | date | None = None
-    end: datetime | date | None = None
+    start: When = None
+    end: When = None
     price: Money | None = None  # for the whole party, in the currency quoted; None is unknown
     receipt: Receipt = field(default_factory=lambda: Receipt(source="traveller"))
     booked: bool = False

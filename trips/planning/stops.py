@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from providers.atlas import airports_for, same_landmass, towns_in
+from providers.atlas import airport_size, airports_for, same_landmass, towns_in
 from providers.flight_times import usual_days_later
 from providers.places import Place, PlaceKind
 from providers.queries import Mode
@@ -19,7 +19,11 @@ from trips.planning.route import HOME, Halt, Link, Wish, find_route
 NIGHTS_PER_PROPOSED_STOP = 3.5
 ROAD_KM_PER_HOUR = 65  # as the crow flies
 NEAR_ENOUGH_KM = 400  # to arrive the same day by any means
-SEA_CROSSING_KM = 300  # what changing landmass adds to a link's cost
+LONG_HAUL_KM = 3000
+# What these count for in a link's cost.
+SEA_CROSSING_KM = 300
+AIRPORT_SIZE_KM = 200
+OUT_OF_ORDER_KM = 20  # enough to settle a tie in favour of the order given
 TOO_LONG = f"Voyager plans trips of up to {MAX_DAYS} days. Shorten this one, or split it in two."
 TOO_MANY_STOPS = f"Voyager plans trips of up to {MAX_STOPS} stops. Drop some, or split the trip in two."
 
@@ -133,7 +137,8 @@ class _Layout:
 
     def link(self, start: int, end: int) -> Link:
         if HOME not in (start, end):
-            return self._between(self.towns[start].place, self.towns[end].place)
+            way = self._between(self.towns[start].place, self.towns[end].place)
+            return replace(way, cost=way.cost + OUT_OF_ORDER_KM * (end < start))
         brief, town = self.plan.brief, self.towns[max(start, end)].place
         if own := self._own_transport(1 if start == HOME else len(self.towns) + 1):
             # Their tickets fix where the trip begins or ends, so the distance from there counts heavily.
@@ -143,9 +148,13 @@ class _Layout:
             return Link(km * 10, (night - own.first_day).days if night and own.first_day else 0)
         if not isinstance(brief.origin, Place) or brief.transport is Need.NOT_NEEDED:
             return Link(0)
-        if start == HOME:
-            return self._between(brief.origin, town)
-        return Link(0 if brief.one_way else self._between(town, brief.origin).cost)
+        if end == HOME and brief.one_way:
+            return Link(0)
+        way = self._between(brief.origin, town)
+        if way.cost > LONG_HAUL_KM:
+            # On a long flight a little more distance matters less than a well-served airport.
+            way = replace(way, cost=way.cost / 4 - AIRPORT_SIZE_KM * airport_size(airports_for(town)[0].code))
+        return way if start == HOME else Link(way.cost)
 
     def _own_transport(self, number: int) -> Item | None:
         origin = self.plan.brief.origin

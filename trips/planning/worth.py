@@ -27,13 +27,13 @@ _HOUR_BY_MODE = {Mode.TRAIN: 0.9, Mode.FERRY: 1.1, Mode.CAR: 1.4, Mode.BUS: 1.7}
 # Shares of the town's middling price, for one to five stars.
 _STARS = {
     Comfort.BUDGET: (0.55, 0.7, 0.78, 0.82, 0.85),
-    Comfort.STANDARD: (0.2, 0.6, 1.05, 1.3, 1.45),
+    Comfort.STANDARD: (0.1, 0.6, 1.1, 1.35, 1.5),
     Comfort.UPSCALE: (0.0, 0.3, 1.0, 1.9, 2.4),
     Comfort.LUXURY: (0.0, 0.1, 0.7, 2.0, 5.0),
 }
 _POINT_OF_RATING = 0.35
 _KM_FROM_SIGHTS = 0.06
-_SHARED_ROOM = 0.25
+_SHARED_ROOM = 1.5  # unless they travel on a shoestring, a dormitory is the last resort
 _UNCONFIRMED = 0.3  # of its price, for each requirement that an offer can't be shown to meet
 SIGHT_REACH_KM = 25
 

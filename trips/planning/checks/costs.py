@@ -14,7 +14,7 @@ from trips.planning.plan import Item, Plan
 def against_budget(plan: Plan) -> Iterator[Finding]:
     budget = budget_of(plan)
     if budget.is_over:
-        repair = Repair(Remedy.REFIT, "Fit the trip to the budget")
+        repair = Repair(Remedy.REDRAFT, "Fit the trip to the budget")
         yield Finding(Rule.OVER_BUDGET, Level.ERROR, budget.verdict, repair=repair)
     unpriced = sorted((item for item in budget.unpriced if not is_open_meal(item)), key=_by_day)
     if unpriced:

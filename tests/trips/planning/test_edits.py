@@ -1,0 +1,216 @@
+from dataclasses import replace
+from datetime import date, time, timedelta
+
+import pytest
+
+from benchmarks.random_trips import NOW, sample_search
+from providers.queries import Amenity, Mode
+from tests.trips.planning.drafts import BARCELONA_WEEK, briefed, drafted, errors
+from trips.planning import arrangements, edits
+from trips.planning.budget import budget_of
+from trips.planning.legs import flight_query, legs_of
+from trips.planning.needs import query_for_nights
+from trips.planning.plan import Kind, PlanError
+from trips.planning.selection import select
+from trips.planning.settle import settle
+
+MONDAY = date(2027, 5, 17)
+
+
+@pytest.fixture(scope="module")
+def week():
+    return drafted(**BARCELONA_WEEK | {"budget": None, "nights": 8}).plan
+
+
+def stays(plan, **changes):
+    (stop,) = plan.stops
+    return sample_search([replace(query_for_nights(plan, stop, stop.arrive, stop.depart), **changes)])[
+        0
+    ].offers
+
+
+def flights(plan, later=0):
+    legs = [replace(leg, day=leg.day + timedelta(days=later)) for leg in legs_of(plan)]
+    return sample_search([flight_query(plan, legs)])[0].offers
+
+
+def selecting(plan, offer):
+    return settle(select(plan, offer, sample_search, NOW).plan)
+
+
+def found(plan, title):
+    return edits.look_up(plan, title, plan.stops, sample_search)
+
+
+def test_a_selected_stay_replaces_the_old_one_and_twice_is_once(week):
+    beachfront = stays(week, amenities=(Amenity.BEACHFRONT,))[0]
+
+    once = selecting(week, beachfront)
+
+    assert [stay.offer for stay in once.of_kind(Kind.STAY)] == [beachfront]
+    assert selecting(once, beachfront) == once
+    assert errors(once) == []
+
+
+def test_the_travellers_pick_survives_a_change_of_dates(week):
+    dearest = max(stays(week), key=lambda stay: stay.price)
+
+    moved = drafted(selecting(week, dearest), start="2027-05-11").plan
+
+    assert [stay.title for stay in moved.of_kind(Kind.STAY)] == [dearest.name]
+
+
+def test_any_flight_can_be_selected_and_the_rest_follows(week):
+    for offer in flights(week):
+        plan = selecting(week, offer)
+
+        assert {flight.offer for flight in plan.of_kind(Kind.FLIGHT)} == {offer}
+        assert plan.of_kind(Kind.STAY)[0].start == plan.stops[0].arrive
+        assert errors(plan) == []
+
+
+def test_a_flight_on_other_days_moves_the_trip(week):
+    offer = flights(week, later=2)[0]
+
+    plan = selecting(week, offer)
+
+    assert plan.of_kind(Kind.FLIGHT)[0].offer == offer
+    assert plan.of_kind(Kind.STAY)[0].end == week.stops[0].depart + timedelta(days=2)
+    assert errors(plan) == []
+
+
+def test_an_offer_that_breaks_a_requirement_is_refused(week):
+    with_stop = next(offer for offer in flights(week) if offer.stops and offer != week.items[0].offer)
+
+    with pytest.raises(PlanError, match="nonstop"):
+        selecting(briefed(week, requirements={"nonstop": True}).plan, with_stop)
+
+
+def test_an_expired_or_outdated_offer_is_refused(week):
+    stay = max(stays(week), key=lambda stay: stay.price)
+
+    with pytest.raises(PlanError, match="expired"):
+        selecting(week, replace(stay, receipt=replace(stay.receipt, expires_at=NOW)))
+    with pytest.raises(PlanError, match="doesn't match the trip"):
+        selecting(week, stays(week, check_out=date(2027, 5, 25))[0])
+
+
+def test_a_pinned_stay_is_not_replaced(week):
+    pinned = edits.pin(week, week.of_kind(Kind.STAY)[0].id).plan
+
+    with pytest.raises(PlanError, match="pinned"):
+        selecting(pinned, max(stays(week), key=lambda stay: stay.price))
+
+
+def test_a_removed_stay_leaves_the_total_and_a_ticket_goes_whole(week):
+    stay, back = week.of_kind(Kind.STAY)[0], week.of_kind(Kind.FLIGHT)[1]
+
+    without = edits.remove(week, stay.id, sample_search).plan
+
+    assert budget_of(without).total == budget_of(week).total - stay.price
+    assert edits.remove(without, stay.id, sample_search).plan == without
+    assert not edits.remove(week, back.id, sample_search).plan.of_kind(Kind.FLIGHT)
+
+
+def test_a_removed_sight_stays_out_until_it_is_asked_for(week):
+    sight = found(week, "Sagrada Familia")
+
+    replanned = edits.replan_days(edits.remove(week, sight.id, sample_search).plan, sample_search).plan
+
+    assert sight.id not in {item.id for item in replanned.items}
+    assert edits.add(replanned, sight).plan.item(sight.id).starts_at
+
+
+def test_a_class_is_added_at_an_estimated_cost(week):
+    lesson = found(week, "cooking class")
+
+    plan = settle(edits.add(week, lesson).plan)
+
+    assert plan.item(lesson.id).starts_at
+    assert plan.item(lesson.id).receipt.estimated
+    assert edits.add(plan, lesson).plan == plan
+    assert errors(plan) == []
+
+
+def test_a_place_that_no_source_knows_is_unverified_and_unpriced(week):
+    item = found(week, "Museum of Lost Socks")
+
+    assert (item.receipt.source, item.price, item.position) == ("unverified", None, None)
+
+
+def test_a_visit_is_not_moved_to_a_day_on_which_it_is_shut(week):
+    museum = found(week, "Museu Picasso")
+    plan = edits.add(week, museum).plan
+
+    with pytest.raises(PlanError, match="open"):
+        edits.move(plan, museum.id, MONDAY)
+    with pytest.raises(PlanError, match="isn't a day at any stop"):
+        edits.move(plan, museum.id, date(2027, 7, 1))
+
+
+def test_a_time_pins_the_visit_and_the_checker_judges_it(week):
+    museum = found(week, "Museu Picasso")
+
+    plan = edits.add(week, museum, MONDAY, time(11)).plan
+
+    assert plan.item(museum.id).pinned
+    assert plan.item(museum.id).starts_at.isoformat() == "2027-05-17T11:00:00+02:00"
+    assert [finding.rule for finding in errors(plan)] == ["closed"]
+
+
+def test_a_booked_item_is_neither_moved_nor_removed(week):
+    visit = replace(week.of_kind(Kind.VISIT)[0], booked=True)
+
+    with pytest.raises(PlanError, match="booked"):
+        edits.move(week.with_items(visit), visit.id, MONDAY)
+    with pytest.raises(PlanError, match="booked"):
+        edits.remove(week.with_items(visit), visit.id, sample_search)
+
+
+def own_flight(origin, destination, day, departs, arrives, arrival_day=None):
+    return arrangements.own_transport(Mode.FLIGHT, origin, destination, day, departs, arrives, arrival_day)
+
+
+def test_a_flight_over_the_date_line_lands_the_day_before():
+    flight = own_flight("HND", "LAX", date(2027, 4, 12), time(0, 5), time(18, 10))
+
+    assert flight.last_day == date(2027, 4, 11)
+    assert flight.end - flight.start == timedelta(hours=10, minutes=5)
+
+
+def test_a_flight_that_lands_before_it_could_is_refused():
+    with pytest.raises(PlanError, match="No journey could"):
+        own_flight("SFO", "BCN", date(2027, 5, 9), time(15), time(18), date(2027, 5, 9))
+
+
+def test_the_trip_is_rebuilt_around_flights_already_bought():
+    plan = drafted(to=["Tokyo", "Osaka"], start="2027-04-01", nights=7, transport="arranged").plan
+    out = own_flight("MAN", "KIX", date(2027, 3, 30), time(13), time(17))
+    back = own_flight("HND", "MAN", date(2027, 4, 9), time(11), time(20))
+
+    for flight in (out, back):
+        plan = arrangements.add_transport(plan, flight, sample_search, NOW).plan
+
+    assert (plan.brief.origin.name, plan.brief.origin.country) == ("Manchester", "GB")
+    assert [stop.place.name for stop in plan.stops] == ["Osaka", "Tokyo"]
+    assert (plan.stops[0].arrive, plan.stops[-1].depart) == (date(2027, 3, 31), date(2027, 4, 9))
+    assert plan.of_kind(Kind.FLIGHT) == (out, back)
+    assert errors(plan) == []
+
+
+def test_giving_a_train_its_time_keeps_the_fare_and_the_way_back():
+    plan = drafted(origin="Berlin", to=["Prague"], start="2027-03-05", nights=3).plan
+    train = arrangements.own_transport(Mode.TRAIN, "Berlin", "Prague", date(2027, 3, 5), time(13), None, None)
+
+    timed = arrangements.add_transport(plan, train, sample_search, NOW).plan
+
+    assert timed.item(train.id).price == plan.items[0].price
+    assert 16 <= timed.item(train.id).ends_at.hour <= 17
+    assert len(timed.of_kind(Kind.GROUND)) == 2
+    assert errors(timed) == []
+
+
+def test_the_travellers_own_stay_replaces_the_sample_and_is_not_searched_over(week):
+    plan = drafted(arrangements.add_stay(week, "A friend's flat", week.stops[0]).plan).plan
+
+    assert [(stay.title, stay.price) for stay in plan.of_kind(Kind.STAY)] == [("A friend's flat", None)]
