@@ -100,14 +100,14 @@ class ModelCallAdmin(LogAdmin):
     list_display = [
         "created_at",
         "model",
+        "cost",
+        "stop_reason",
+        "error",
         "input_tokens",
         "cache_write_tokens",
         "cache_read_tokens",
         "output_tokens",
-        "cost",
         "milliseconds",
-        "stop_reason",
-        "error",
         "turn",
     ]
     list_filter = ["model", "stop_reason", ("error", admin.EmptyFieldListFilter), "created_at"]
@@ -122,5 +122,5 @@ class ModelCallAdmin(LogAdmin):
         "cache reads": Sum("cache_read_tokens"),
         "output tokens": Sum("output_tokens"),
         "cost (USD)": Sum("cost"),
-        "calls of unknown cost": Count("pk", filter=Q(cost=None)),
+        "unpriced calls": Count("pk", filter=Q(cost=None)),
     }

@@ -221,3 +221,12 @@ async def test_text_that_databases_refuse_is_survived_from_every_side(chat, clau
     assert (turn.message, turn.reply) == ("Hi \ufffd 東京 🙂", "AB\n\nC\ufffd")
     assert (await chat.plan()).title == "Rome"
     assert (await chat.say()).reply == "Still here."
+
+
+async def test_after_a_failure_the_same_message_can_be_planned_without_claude(chat, claude):
+    claude.always = Error()
+    turn = await chat.say("A week in Lisbon from London in May")
+    turn = await chat.retry(turn, engine="offline")
+    assert (turn.status, turn.engine, turn.notice) == ("done", "offline", "")
+    assert [stop.place.name for stop in (await chat.plan()).stops] == ["Lisbon"]
+    assert len(await rows(Turn.objects)) == 1

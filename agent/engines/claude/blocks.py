@@ -18,13 +18,13 @@ def system_prompt() -> str:
 
 
 def definitions(tools: Mapping[str, Tool[Any]]) -> str:
-    """As JSON. None is `strict`: the schemas hold bounds that it forbids, and the runner validates anyway."""
-    return _compact(
-        [
-            {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
-            for tool in tools.values()
-        ]
-    )
+    return _compact([_definition(tool) for tool in tools.values()])
+
+
+@cache
+def _definition(tool: Tool[Any]) -> Mapping[str, Any]:
+    """Not `strict`: the schemas hold bounds that it forbids, and the runner validates anyway."""
+    return {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
 
 
 def text(words: str) -> Block:
