@@ -73,11 +73,15 @@ def tool(label: str, *, writes: bool = False) -> Callable[[Callable[[ToolContext
 
 
 def _without_noise(schema: Any) -> Any:
-    """Drop generated titles and null defaults, which cost tokens on every call and tell the model nothing."""
+    """Without generated titles and long-winded nulls, which cost tokens and tell the model nothing."""
     if isinstance(schema, list):
         return [_without_noise(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
+    match schema.get("anyOf"):
+        case [{"type": str(kind)} as only, {"type": "null"}] if "enum" not in only:
+            schema = {**schema, **only, "type": [kind, "null"]}
+            del schema["anyOf"]
     return {
         key: _without_noise(value)
         for key, value in schema.items()

@@ -12,7 +12,6 @@ from providers.queries import Party
 from trips.planning import words
 from trips.planning.brief import MAX_STOPS, MAX_TRAVELLERS, Brief, Destination, Need, Requirements
 from trips.planning.dating import dated, with_dates
-from trips.planning.legs import following_transport
 from trips.planning.plan import Plan, PlanError, Question
 from trips.planning.stops import TOO_MANY_STOPS
 from trips.planning.updates import Amount, Arguments, BriefUpdate
@@ -62,7 +61,7 @@ def update_brief(plan: Plan, update: BriefUpdate, today: date) -> Briefed:
     updated = replace(plan, brief=brief)
     if _route_of(brief) != _route_of(plan.brief):
         try:
-            updated = following_transport(dated(updated, today))
+            updated = dated(updated, today)
         except PlanError as error:
             problems.append(str(error))
             # A planned trip keeps its route. A new one keeps what was said, for the answer to build on.

@@ -9,6 +9,7 @@ from trips.planning.budget import budget_of
 from trips.planning.checks import check
 from trips.planning.findings import Level
 from trips.planning.plan import Item, Kind, Plan
+from trips.planning.search_words import name_of
 
 NAMED_AT_MOST = 3
 
@@ -88,7 +89,8 @@ def describe_item(item: Item) -> str:
     if item.first_day is None:
         return item.title
     if item.kind is Kind.STAY:
-        return f"{item.title}, {words.span(item.first_day, item.last_day or item.first_day)}"
+        name = name_of(item.offer) if item.offer else item.title
+        return f"{name}, {words.span(item.first_day, item.last_day or item.first_day)}"
     text = f"{item.title} on {when_of(item)}"
     if isinstance(item.offer, FlightOffer):
         journey = item.offer.journeys[item.journey]

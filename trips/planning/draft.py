@@ -1,13 +1,11 @@
 """Drafting a whole trip: search side by side, choose everything together, then schedule the days."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 
 from providers.money import Money
-from providers.offers import Experience
 from providers.results import Status
 from trips.planning import words
 from trips.planning.brief import Need
@@ -18,7 +16,8 @@ from trips.planning.legs import following_transport, leg_number
 from trips.planning.market import Market
 from trips.planning.matching import is_named
 from trips.planning.needs import Search, is_travellers_own, passages, sight_queries, stay_query
-from trips.planning.plan import Item, Kind, Plan
+from trips.planning.plan import Kind, Plan
+from trips.planning.savings import savings
 from trips.planning.schedule import schedule
 from trips.planning.search_words import outcome_of, title_of
 from trips.planning.settle import settle
@@ -60,31 +59,10 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     ceilings = [budget * (1 - HEADROOM), budget] if budget and not plan.items else [budget]
     choice = Chooser(market, open_passages).choose(ceilings)
     chosen = following_transport(bare.with_items(*choice.items))
-    limited = _within_budget(settle(replace(chosen, brief=replace(chosen.brief, budget=choice.ceiling))))
+    limited = settle(replace(chosen, brief=replace(chosen.brief, budget=choice.ceiling)))
+    limited = limited.without(savings(limited))
     scheduled = settle(replace(schedule(limited, market.experiences, afresh=afresh), brief=chosen.brief))
     return Draft(scheduled, choice.gaps, tuple(_notes(plan, scheduled, market)))
-
-
-def _within_budget(plan: Plan) -> Plan:
-    """Sights that the scheduler picked when there was more money give way, the poorest value first."""
-
-    def value_for_money(item: Item) -> float:
-        cost = plan.convert(item.price) if item.price else None
-        prominence = item.offer.prominence if isinstance(item.offer, Experience) else 0
-        return prominence**2 / float(cost.amount) if cost and cost.amount else math.inf
-
-    must_see = plan.brief.requirements.must_see
-    picks = [
-        item
-        for item in plan.items
-        if item.is_activity
-        and not (item.chosen or is_travellers_own(item) or any(is_named(item, name) for name in must_see))
-    ]
-    for item in sorted(picks, key=value_for_money):
-        if value_for_money(item) == math.inf or not budget_of(plan).is_over:
-            break
-        plan = plan.without([item])
-    return plan
 
 
 def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:

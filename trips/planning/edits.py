@@ -12,17 +12,21 @@ from providers.results import Status
 from providers.sources.base import offer_id
 from trips.planning import words
 from trips.planning.briefing import open_question
+from trips.planning.budget import budget_of
 from trips.planning.compare import activity_moves, describe_item, when_of
 from trips.planning.items import activity
 from trips.planning.matching import is_named
 from trips.planning.needs import Search, sight_queries
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Question, Stop
+from trips.planning.savings import savings
 from trips.planning.schedule import schedule
+from trips.planning.settle import settle
 from trips.planning.transfers import with_transfers
 
 MAX_ITEMS = 1000
 MAX_TITLE = 120
 USUAL_MINUTES = 90
+MOST_GIVEN_UP = 3  # minor sights, to pay for something that the traveller asks for
 
 
 def rename(plan: Plan, title: str) -> Change:
@@ -70,7 +74,14 @@ def add(plan: Plan, item: Item, day: date | None = None, clock: time | None = No
             f"There is no free time {when} while it is open." if plan.stops else "The trip has no dates yet."
         )
         return Change(wanted.shelved(added), f"Kept {item.title} as an idea", (why,))
-    return Change(placed, f"Added {describe_item(added)}", tuple(activity_moves(plan, placed, but=item.id)))
+    notes = list(activity_moves(plan, placed, but=item.id))
+    if not budget_of(plan).is_over and (minor := savings(settle(placed), most_prominent=3)):
+        thriftier = placed.shelved(*minor)
+        if len(minor) <= MOST_GIVEN_UP and not budget_of(settle(thriftier)).is_over:
+            placed = thriftier
+            titles = words.listing(sight.title for sight in minor)
+            notes.append(f"To stay within the budget, I moved {titles} to your ideas.")
+    return Change(placed, f"Added {describe_item(added)}", tuple(notes))
 
 
 def move(plan: Plan, item_id: str, day: date | None = None, clock: time | None = None) -> Change:

@@ -1,7 +1,7 @@
 """Searches and offers as a traveller would say them."""
 
 from providers.offers import Experience, FlightOffer, GroundOffer, Offer, StayOffer
-from providers.queries import Cabin, ExperienceQuery, FlightQuery, GroundQuery, Query, StayQuery
+from providers.queries import Amenity, Cabin, ExperienceQuery, FlightQuery, GroundQuery, Query, StayQuery
 from providers.results import Result, Status
 from trips.planning import words
 
@@ -54,6 +54,7 @@ def name_of(offer: Offer) -> str:
             return f"{airlines} at {out.departs:%H:%M} ({stops}, {words.duration(out.minutes)})"
         case StayOffer():
             facts = [f"{offer.stars}-star"] * bool(offer.stars) + [offer.area] * bool(offer.area)
+            facts += ["beachfront"] * (Amenity.BEACHFRONT in offer.amenities)
             return offer.name + (f" ({', '.join(facts)})" if facts else "")
         case GroundOffer():
             return f"{offer.service or offer.mode.capitalize()} (about {words.duration(offer.minutes)})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from providers.offers import FlightOffer, StayOffer
+from providers.offers import FlightOffer
 from trips.planning import words
 from trips.planning.brief import Need
 from trips.planning.budget import budget_of
@@ -86,7 +86,5 @@ def _priced(item: Item) -> str:
         return f"{text}: price unknown."
     if isinstance(item.offer, FlightOffer) and item.journey:
         return f"{text}: in the same fare."
-    if isinstance(item.offer, StayOffer) and item.offer.area:
-        text += f", in {item.offer.area}"
     basis = " (sample)" if item.receipt.synthetic else " (estimate)" if item.receipt.estimated else ""
     return f"{text}: {item.price}{basis}."

@@ -19,6 +19,7 @@ from trips.planning.requirements import assess
 # US dollars, for each traveller.
 _HOUR = {Comfort.BUDGET: 7, Comfort.STANDARD: 16, Comfort.UPSCALE: 30, Comfort.LUXURY: 60}
 _POINT_OF_PROMINENCE = 12
+_FREE_SIGHT_APPEAL = 2.5  # a ticket is worth only what it adds over a free sight in the same hours
 # Hours of travel that each of these is as bad as.
 _AIRPORT = 3.0
 _CONNECTION = 1.5
@@ -62,7 +63,8 @@ def worths(offers: Sequence[Offer], plan: Plan, sights: Sequence[Position]) -> d
             case StayOffer():
                 return middling * _stay_appeal(offer, plan, sights)
             case Experience():
-                points = offer.prominence + len(set(offer.interests) & set(plan.brief.interests))
+                appeal = offer.prominence + len(set(offer.interests) & set(plan.brief.interests))
+                points = appeal - _FREE_SIGHT_APPEAL
                 return _amount(offer, plan) + points * _POINT_OF_PROMINENCE * dollar * plan.brief.party.size
 
     def doubt(offer: Offer) -> float:

@@ -4,6 +4,7 @@ from datetime import date, time, timedelta
 import pytest
 
 from benchmarks.random_trips import NOW, sample_search
+from providers.money import Money
 from providers.queries import Amenity, Mode
 from tests.trips.planning.drafts import BARCELONA_WEEK, briefed, drafted, errors
 from trips.planning import arrangements, edits
@@ -214,3 +215,14 @@ def test_the_travellers_own_stay_replaces_the_sample_and_is_not_searched_over(we
     plan = drafted(arrangements.add_stay(week, "A friend's flat", week.stops[0]).plan).plan
 
     assert [(stay.title, stay.price) for stay in plan.of_kind(Kind.STAY)] == [("A friend's flat", None)]
+
+
+def test_minor_sights_give_way_to_pay_for_what_is_asked_for(week):
+    lesson = found(week, "cooking class")
+    ceiling = budget_of(week).total + lesson.price - Money.of(10, "USD")
+    tight = replace(week, brief=replace(week.brief, budget=ceiling))
+
+    change = edits.add(tight, lesson)
+
+    assert not budget_of(settle(change.plan)).is_over
+    assert change.plan.ideas[-1].title in change.notes[-1]
