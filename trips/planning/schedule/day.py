@@ -25,6 +25,7 @@ LIMITS = {
 
 # In the points of `Wish.worth`.
 _PER_TRAVEL_MINUTE = 1.8
+_SHORT_HOP = 20  # each minute beyond counts double
 _COMMUTING = 0.35  # going out and coming back grates less than crossing town between two visits
 _FULL_DAY = 230  # grows with the square of the effort, so that even days cost least
 _PER_MINUTE_OVER = 4
@@ -178,7 +179,7 @@ class DayModel:
                     clock, meals = fed, (*meals, meal)
             else:
                 break
-        travel += way if used else way * _COMMUTING
+        travel += way + max(0, way - _SHORT_HOP) if used else way * _COMMUTING
         spot = spot if node in self.roaming else node
         return Walk(max(clock, up(start + minutes)), spot, hungry, meals, missed, (*used, window), travel)
 

@@ -24,11 +24,11 @@ from trips.planning.schedule.wishes import Claim, Wish
 
 # In the points of `Wish.worth`: being in the plan at all, and being on the same day as before.
 _FOR_A_PLACE = {Claim.CANDIDATE: 0, Claim.PLANNED: 10_000, Claim.ASKED_FOR: 200_000, Claim.FIXED: 0}
-_FOR_ITS_DAY = {Claim.CANDIDATE: 0, Claim.PLANNED: 1000, Claim.ASKED_FOR: 1500, Claim.FIXED: 0}
+_FOR_ITS_DAY = {Claim.CANDIDATE: 0, Claim.PLANNED: 1000, Claim.ASKED_FOR: 5000, Claim.FIXED: 0}
 _FOR_THE_DAY_ASKED = 60_000
-_STAKE = 25
+_STAKE = 15
 _HOLIDAY_RISK = 90  # usual hours may not hold
-_SETTLING_STEPS, _FILLING_STEPS = 40, 60  # for each day
+_SETTLING_STEPS, _FILLING_STEPS = 40, 60  # for each day, up to a limit
 
 
 class Town:
@@ -78,7 +78,7 @@ class Town:
                 for node in route
                 if self.wishes[node].claim is Claim.ASKED_FOR and node not in self.homes
             ]
-            self._search(nodes, money, 0 if quickly else _FILLING_STEPS * min(len(self.days), len(nodes)))
+            self._search(nodes, money, 0 if quickly else _FILLING_STEPS * min(len(self.days), len(nodes), 16))
 
     def items(self, usual_meals: Mapping[str, int]) -> Iterator[Item]:
         """Everything that has found a time, and the meals around it."""
@@ -208,7 +208,7 @@ class Town:
 
     def _meal(self, meal: Mealtime, slot: Slot) -> Item:
         needs = self.plan.brief.requirements
-        near = self.wishes[slot.spot].item.title if slot.spot < len(self.wishes) else "where you are staying"
+        near = self.wishes[slot.spot].item.title if slot.spot < len(self.wishes) else "your stay"
         note = f"Near {near}"
         if needs.cuisines:
             note += f". Look for {words.listing(needs.cuisines, 'or')} food"

@@ -58,7 +58,9 @@ def windows(
         if wish.feeds or not current:  # a dinner doesn't become a lunch, and an odd hour was meant
             return current or (_at(usual, wish, stretch, brief),)
     asked_for_today = wish.item.start == stretch.day or (usual is not None and wish.claim is Claim.ASKED_FOR)
-    return found or (tuple(Window(*span) for span in possible) if asked_for_today else ())
+    if found or not asked_for_today:
+        return found
+    return tuple(_at(span[0], wish, stretch, brief) if wish.feeds else Window(*span) for span in possible)
 
 
 def _pleasant(wish: Wish, stretch: Stretch, spans: tuple[Span, ...] | None) -> Span:

@@ -88,6 +88,8 @@ class Wish:
             worth *= (0.9, 1.4, 1.6)[min(2, shared)]
         if Interest.FAMILY in experience.interests and _with_children(brief):
             worth *= 1.5
+        elif experience.interests[:1] == (Interest.FAMILY,) and Interest.FAMILY not in brief.interests:
+            worth *= 0.75
         if {name.casefold() for name in experience.cuisines} & set(
             map(str.casefold, brief.requirements.cuisines)
         ):
