@@ -4,35 +4,52 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from agent.engines.offline import days, preferences
+from agent.engines.offline import days, names, preferences
+from agent.engines.offline.occasion import CLOCK, clock
 from agent.engines.offline.reading import Call, Reading, Setting, Switch
 from agent.engines.offline.stance import Stance, stance
 from agent.engines.offline.text import TAKEN, Message
 from agent.engines.offline.vocabulary import FILLER, ORDINARY
 from providers import atlas
 from trips.planning.brief import Need
+from trips.planning.matching import name_key
 
 _LANDING = r"\b(?:land|arriv|get(?:s|ting)? in)"
 _LEAVING = r"\b(?:leav|depart|tak(?:e|es|ing) off|fly|flies|flight)"
 _NAME = (
-    r"[^\W\d_][\w'&-]{0,24}(?: (?!(?:in|on|at|for|from|and|but|with|please|instead|which|that|while|we|i|if|too|is|to)\b)"
-    r"[\w'&-]{1,24}){0,5}"
+    r"[^\W\d_][\w'&-]{0,24}(?: (?!(?:in|on|at|for|from|and|but|with|please|instead|which|that|while|we|i|if"
+    r"|too|is|to)\b)[\w'&-]{1,24}){0,5}"
 )
-_CHAINS = r"hilton|marriott|hyatt|sheraton|ritz|four seasons|ibis|novotel|westin|radisson|holiday inn|intercontinental"
+_CHAINS = (
+    r"hilton|marriott|hyatt|sheraton|ritz|four seasons|ibis|novotel|westin|radisson|holiday inn"
+    r"|intercontinental"
+)
 _DESCRIPTIONS = (
-    r"\b(?:beach\w*|sea\w*|cheap\w*|nicer|better|luxury|boutique|central|closer|near|star|stars|quiet\w*|rooms?|somewhere"
-    r"|something|one|friendly|fancier|with|upscale|budget|pool|hostels?|apartment|place|places|accommodations?|\d)\b"
+    r"\b(?:beach\w*|sea\w*|cheap\w*|nicer|better|luxury|boutique|central|closer|near|star|stars|quiet\w*"
+    r"|rooms?|somewhere|something|one|friendly|fancier|with|upscale|budget|pool|hostels?|apartment|place"
+    r"|places|accommodations?|\d)\b"
 )
-_SIGHT_KIND = r"\b(?:museum|tower|cathedral|palace|castle|temple|shrine|bridge|gallery|basilica|park|market|zoo)\b"
+_SIGHT_KIND = (
+    r"\b(?:museum|tower|cathedral|palace|castle|temple|shrine|bridge|gallery|basilica|park|market|zoo)\b"
+)
 
 
 def read_flights(message: Message, setting: Setting, reading: Reading) -> None:
     """Such as "we land at BCN at 11:05 on 10 May from LHR, leaving 08:00"."""
-    booked = setting.brief.transport is Need.ARRANGED or message.says(r"booked|we land|i land|(?:our|my) flight")
-    if not booked or not any(message.find(days.CLOCK)) or not _airports(message):
+    booked = setting.brief.transport is Need.ARRANGED or message.says(
+        r"booked|we land|i land|(?:our|my) flight"
+    )
+    about_them = _airports(message) or (
+        setting.brief.transport is Need.ARRANGED and message.says(r"land\w{0,3}|fly|flight")
+    )
+    if not booked or not any(message.find(CLOCK)) or not about_them:
         return
     turn = re.search(r"\b(?:return|back|home)", message.lower[10:])
-    cut = turn.start() + 10 if turn and any(m.start() < turn.start() + 10 for m in message.find(days.CLOCK)) else None
+    cut = (
+        turn.start() + 10
+        if turn and any(m.start() < turn.start() + 10 for m in message.find(CLOCK))
+        else None
+    )
     legs: list[dict[str, Any]] = []
     for start, end in ((0, cut), (cut, None)) if cut else ((0, None),):
         part = Message(message.text[start:end])
@@ -47,8 +64,8 @@ def read_flights(message: Message, setting: Setting, reading: Reading) -> None:
         legs = []
     reading.brief["transport"] = "arranged"
     reading.steps += [Call("add_transport", leg) for leg in legs]
-    message.take(rf"{days.CLOCK}|(?:{_LANDING}|{_LEAVING})\w{{0,4}}|booked")
-    if setting.plan.stops:
+    message.take(rf"{CLOCK}|(?:{_LANDING}|{_LEAVING})\w{{0,4}}|booked")
+    if setting.plan.stops and legs:
         days.scan(message, setting, reading)
     for match in _airports(message):
         if setting.brief.destinations or not legs:
@@ -59,7 +76,10 @@ def _airports(message: Message) -> list[re.Match[str]]:
     return [
         match
         for match in message.find("[a-z]{3}")
-        if (message.typed(match).isupper() or not re.fullmatch(days.MONTH, match[0]) and match[0] not in ORDINARY)
+        if (
+            message.typed(match).isupper()
+            or (not re.fullmatch(days.MONTH, match[0]) and match[0] not in ORDINARY)
+        )
         and atlas.airport(match[0].upper())
     ]
 
@@ -77,21 +97,30 @@ def _is_landing(message: Message, position: int) -> bool | None:
     return bool(verbs[-1][1]) if verbs else None
 
 
-def _flight(message: Message, homeward: bool, outward: dict[str, Any], setting: Setting, reading: Reading) -> dict[str, Any]:
+def _flight(
+    message: Message, homeward: bool, outward: dict[str, Any], setting: Setting, reading: Reading
+) -> dict[str, Any]:
     leg: dict[str, Any] = {}
     for match in _airports(message):
         inbound = message.before(match.start(), "to|into") or (
-            not message.before(match.start(), "from") and (_is_landing(message, match.start()) or "origin" in leg)
+            not message.before(match.start(), "from")
+            and (_is_landing(message, match.start()) or "origin" in leg)
         )
         leg.setdefault("destination" if inbound else "origin", match[0].upper())
     if homeward and outward:
         leg = {"origin": outward.get("destination"), "destination": outward.get("origin")} | leg
-    for match in message.take(days.CLOCK):
-        if when := days.clock(match[0]):
-            leg.setdefault("arrives" if _is_landing(message, match.start()) or "departs" in leg else "departs", f"{when:%H:%M}")
+    for match in message.take(CLOCK):
+        if when := clock(match[0]):
+            leg.setdefault(
+                "arrives" if _is_landing(message, match.start()) or "departs" in leg else "departs",
+                f"{when:%H:%M}",
+            )
     day: date | None = setting.end if homeward else setting.start
     since = max(setting.today, (setting.start or setting.today) - timedelta(days=14))
-    dated = {bool(_is_landing(message, said.start)): days.resolve(said, since) for said in days.scan(message, setting, reading)}
+    dated = {
+        bool(_is_landing(message, said.start)): days.resolve(said, since)
+        for said in days.scan(message, setting, reading)
+    }
     if True in dated:
         overnight = leg.get("departs", "") > leg.get("arrives", "24")
         leg["arrival_day"], day = str(dated[True]), dated[True] - timedelta(days=overnight)
@@ -103,25 +132,38 @@ def _flight(message: Message, homeward: bool, outward: dict[str, Any], setting: 
 def read_hotel(message: Message, setting: Setting, reading: Reading) -> None:
     """A hotel by name is that hotel or none."""
     cue = (
-        r"stay(?:ing)? (?:at|in(?= the hotel| hotel))|(?:a room|booked(?: a room)?|reservation|put (?:us|me)) at|booked|book(?: us| me)?(?: into)?"
+        r"stay(?:ing)? (?:at|in(?= the hotel| hotel))|(?:a room|booked(?: a room)?|reservation"
+        r"|put (?:us|me)) at|booked|book(?: us| me)?(?: into)?"
         r"|hotel (?:to|is|called|named)|(?:switch|change|move)(?: us| me)? to|use|want|prefer|about|try"
     )
-    for match in message.find(rf"(?P<cue>{cue}) (?P<name>{_NAME})"):
+    for match in message.find(rf"(?P<cue>{cue})(?= (?P<name>{_NAME}))"):
         name = re.sub(r"^the ", "", message.typed(match, "name"), flags=re.IGNORECASE)
         lower = name.lower()
         marked = re.search(rf"\b(?:{_CHAINS}|hotel|inn|resort|hostal|ryokan|suites)\b", lower)
-        slot = re.search(r"\bat$|hotel", match["cue"]) and (name[0].isupper() or match["name"].startswith("the "))
+        slot = re.search(r"\bat$|hotel", match["cue"]) and (
+            name[0].isupper() or match["name"].startswith("the ")
+        )
         described = re.search(_DESCRIPTIONS, lower) and not name.istitle()
-        if not (marked or slot) or described or re.match(r"(?:an?|our|my|another|some)\b", lower) or FILLER.issuperset(lower.split()):
+        if (
+            not (marked or slot)
+            or described
+            or re.match(r"(?:an?|our|my|another|some)\b", lower)
+            or FILLER.issuperset(lower.split())
+        ):
             continue
-        if (not marked and atlas.find(name, typos=False)) or stance(message, *match.span()) is not Stance.WANTED:
+        a_town = not (
+            marked or (match["cue"].endswith(" at") and match[("name")].startswith("the "))
+        ) and atlas.find(name, typos=False)
+        if a_town or stance(message, *match.span()) is not Stance.WANTED:
             continue
-        if re.search(r"booked|reservation|(?:'re|are|'m|am) staying|hotel is", message.clause(match.start())):
+        if re.search(
+            r"booked|have a reservation|(?:'re|are|'m|am) staying|hotel is", message.clause(match.start())
+        ):
             reading.brief["lodging"] = "arranged"
             reading.steps.append(Call("add_stay", {"title": name, **stop_named(message, setting)}))
         else:
             reading.steps.append(Switch({"name": name, **stop_named(message, setting)}))
-        message.blank(*match.span())
+        message.blank(match.start(), match.end("name"))
         message.take("booked")
         return
 
@@ -135,22 +177,45 @@ def stop_named(message: Message, setting: Setting) -> dict[str, int]:
 
 def read_sights(message: Message, setting: Setting, reading: Reading) -> None:
     """Sights by name: those that must be seen, and those to avoid."""
-    firm = r"must[ -]sees?(?::| is| are)?|(?:must|have to|need to|got to) (?:see|visit)|(?:can't|don't want to|mustn't) miss"
+    firm = (
+        r"must[ -]sees?(?::| is| are)?|(?:must|have to|need to|got to) (?:see|visit)"
+        r"|(?:can't|don't want to|mustn't) miss"
+    )
     for match in message.find(rf"(?P<firm>{firm})(?= )|see(?:ing)?|visit(?:ing)?|(?P<no>avoid|skip|not|no)"):
         position = match.end()
         while named := re.compile(rf"(?:,? and|,| or)? (the )?({_NAME})").match(message.rest, position):
             name = message.typed(named, 2)
             telling = set(name.lower().split()) - ORDINARY
             marked = named[1] or re.search(_SIGHT_KIND, name.lower())
-            proper = name[0].isupper() and (marked or setting.brief.destinations or TAKEN in message.rest or match["firm"] or message.says(" in"))
-            if not telling or not (proper or (match["firm"] and position == match.end()) or (named[1] and not match["no"])):
+            proper = name[0].isupper() and (
+                marked
+                or setting.brief.destinations
+                or TAKEN in message.rest
+                or match["firm"]
+                or message.says(" in")
+            )
+            if not telling or not (
+                proper or (match["firm"] and position == match.end()) or (named[1] and not match["no"])
+            ):
                 break
             if _is_town(name, marked=bool(marked)):
                 break
-            refused = match["no"] or (not match["firm"] and stance(message, *match.span()) is not Stance.WANTED)
+            refused = match["no"] or (
+                not match["firm"] and stance(message, *match.span()) is not Stance.WANTED
+            )
             preferences.extend("avoid" if refused else "must_see", name, setting, reading)
             message.blank(match.start(), position := named.end())
 
 
 def _is_town(name: str, *, marked: bool) -> bool:
-    return bool(atlas.find(name) or (not marked and atlas.find(name.split()[0], typos=False)))
+    """After "the", only a well-known one: a village somewhere bears the name of most sights."""
+    match = atlas.find(name) or (None if marked else atlas.find(name.split()[0], typos=False))
+    return bool(
+        match
+        and (
+            not marked
+            or (names.is_famous(match.place) and name_key(name) <= name_key(match.place.full_name))
+            or not match.place.is_base
+            or name.isupper()
+        )
+    )

@@ -2,44 +2,46 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 
 from babel.dates import get_date_format
 
 from agent.engines.offline.reading import Reading, Setting
-from agent.engines.offline.text import COUNT, NUMBER, Message, number
-from trips.planning import words
+from agent.engines.offline.text import COUNT, Message, number
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = _MONTH_NAMES.split()
 MONTH = rf"(?:{_MONTH_NAMES.replace(' ', '|')}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?)"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thur?s?|fri)"
-_ORDINAL_WORDS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_ORDINAL_WORDS = """
+    first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
+"""
 ORDINALS = {word: value for value, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 ORDINALS |= {f"twenty-{word}": 20 + value for word, value in ORDINALS.items() if value < 10}
 ORDINALS |= {"thirtieth": 30, "thirty-first": 31}
 ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{'|'.join(ORDINALS)})"
 _NOT_A_DAY = (
-    r"(?![ -]?(?:days?|nights?|weeks?|people|persons?|adults?|kids?|child|stars?|rooms?|of us|cities|[ap]m|class)"
-    r"\b|[:.]\d\d\b)"
+    r"(?![ -]?(?:days?|nights?|weeks?|people|persons?|adults?|kids?|child|stars?|rooms?|of us|cities|[ap]m"
+    r"|class)\b|[:.]\d\d\b)"
 )
 _DAY = rf"(?:{ORDINAL}|(?<![\d:])\d\d?(?!\d))"
 _LEAD = rf"(?:(?:{_WEEKDAY}|sat|sun),? )?(?:the )?"
-YEAR = r"(?:,? ?(?:of )?(?P<year>20\d\d|next year|this year)\b)?"
+YEAR = r"(?:,? ?(?:of |in )?(?P<year>20\d\d|next year|this year)\b)?"
 _TO = r"(?: ?- ?| (?:to|until|till?|through|and) )"
 _FORMS = (
     r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
-    rf"{_LEAD}(?P<day>{_DAY}){_TO}{_LEAD}(?P<last>{_DAY}) ?(?:of )?(?P<month>{MONTH})(?! \d\d?\b{_NOT_A_DAY}){YEAR}",
-    rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{_DAY}){_TO}{_LEAD}(?P<last>{_DAY}){_NOT_A_DAY}(?! (?:of )?{MONTH}){YEAR}",
-    rf"{_LEAD}(?P<day>{_DAY})[ -]?(?:of )?(?P<month>{MONTH})(?! (?:{ORDINAL}|\d\d?\b{_NOT_A_DAY}(?! {MONTH}))){YEAR}",
+    rf"{_LEAD}(?P<day>{_DAY}){_TO}{_LEAD}(?P<last>{_DAY}) ?(?:of )?(?P<month>{MONTH})"
+    rf"(?! \d\d?\b{_NOT_A_DAY}){YEAR}",
+    rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{_DAY}){_TO}{_LEAD}(?P<last>{_DAY}){_NOT_A_DAY}"
+    rf"(?! (?:of )?{MONTH}){YEAR}",
+    rf"{_LEAD}(?P<day>{_DAY})[ -]?(?:of )?(?P<month>{MONTH})"
+    rf"(?! (?:{ORDINAL}|\d\d?\b{_NOT_A_DAY}(?! {MONTH}))){YEAR}",
     rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{_DAY}){_NOT_A_DAY}{YEAR}",
 )
-_NOT_A_DATE = r"(?! (?:one|option|flight|hotel|day|night|week|time|floor|birthday|anniversary|wedding|century|class))"
-CLOCK = (
-    r"(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?[:h]\d\d(?: in the (?:morning|afternoon|evening))?|noon|midday"
-    rf"|midnight|{NUMBER} (?:o'clock|in the (?:morning|afternoon|evening)))"
+_NOT_A_DATE = (
+    r"(?! (?:one|option|flight|hotel|day|night|week|time|floor|birthday|anniversary|wedding|century|class))"
 )
 
 
@@ -73,30 +75,11 @@ def year_number(word: str | None, today: date) -> int | None:
     return int(word) + (2000 if len(word) == 2 else 0) if word else None
 
 
-def clock(text: str, *, afternoon: bool = False) -> time | None:
-    """`afternoon` says how to read an hour that has no am or pm."""
-    if named := {"noon": time(12), "midday": time(12), "midnight": time(23, 59)}.get(text):
-        return named
-    parts = re.match(r"(\d+|[a-z]+)(?:[:.h](\d\d))?", text)
-    if parts is None:
-        return None
-    hour, minute = number(parts[1]), int(parts[2] or 0)
-    if re.search(r"a\.?m|morning", text):
-        hour %= 12
-    elif hour < 12 and (re.search(r"p\.?m|afternoon|evening", text) or (afternoon and text[0] != "0")):
-        hour += 12
-    return time(hour, minute) if hour < 24 and minute < 60 else None
-
-
 def scan(message: Message, setting: Setting, reading: Reading) -> list[Mention]:
     """Take every day out of the message, in order."""
     found = []
     for form in _FORMS:
         for match in message.find(form):
-            if message.before(match.start(), "for") and match["day"].isdigit() and match["month"] == "may" and (
-                message.after(match.end(), "be|go|have|want")
-            ):
-                continue
             message.blank(*match.span())
             year = year_number(match["year"], setting.today)
             first = Mention(*match.span(), ordinal(match["day"]), month_number(match["month"]), year)
@@ -105,8 +88,11 @@ def scan(message: Message, setting: Setting, reading: Reading) -> list[Mention]:
     for match in message.take(rf"{_LEAD}({ORDINAL}) (?:of )?(this|next) month"):
         month = (setting.today.replace(day=1) + timedelta(days=31 * (match[2] == "next"))).replace(day=1)
         found.append(Mention(*match.span(), ordinal(match[1]), month.month, month.year))
-    bare = rf"{_LEAD}(\d\d?(?:st|nd|rd|th)|(?<=on the ){ORDINAL}){_NOT_A_DATE}"
-    found += [Mention(*match.span(), ordinal(match[1])) for match in message.take(bare)]
+    bare = rf"{_LEAD}(\d\d?(?:st|nd|rd|th)|(?<=on the ){ORDINAL}){_NOT_A_DATE}{YEAR}"
+    for match in message.take(bare):
+        if match["year"] and found:  # "March 3rd, 4th and 5th, 2028"
+            found[0] = replace(found[0], year=year_number(match["year"], setting.today))
+        found.append(Mention(*match.span(), ordinal(match[1])))
     return sorted([*found, *_relative(message, setting)], key=lambda mention: mention.start)
 
 
@@ -135,7 +121,7 @@ def _numeric(message: Message, setting: Setting, reading: Reading) -> list[Menti
         day, month = pair if day_first else pair[::-1]
         found.append(Mention(*match.span(), day, month, year_number(match[3], setting.today)))
         if open_to_doubt and day != month and month and len(found) == 1:
-            reading.assume("dates", f"I read {match[0]} as {day} {MONTHS[month - 1].title()}.")
+            reading.assume("dates", f"{match[0]} means {day} {MONTHS[month - 1].title()}.")
     return found
 
 
@@ -145,15 +131,23 @@ def _relative(message: Message, setting: Setting) -> list[Mention]:
     def add(match: re.Match[str], day: date, *, weekday: bool = False) -> None:
         found.append(Mention(*match.span(), day.day, day.month, day.year, weekday))
 
+    for match in message.take(
+        rf"({COUNT}) (?:day|week)s? from (?:now|today)|in ({COUNT}) (?:day|week)s?'? time"
+    ):
+        add(match, today + timedelta(days=number(match[1] or match[2]) * (7 if "week" in match[0] else 1)))
+    for match in message.find(rf"in ({COUNT}) (?:day|week)s?"):
+        # On its own, "Paris and Rome in 10 days" is a length.
+        if message.before(match.start(), "leave|leaving|depart|departing|starting") or message.says(
+            rf"for {COUNT} (?:day|night|week)s?"
+        ):
+            message.blank(*match.span())
+            add(match, today + timedelta(days=number(match[1]) * (7 if "week" in match[0] else 1)))
     for pattern, ahead in ((r"(?:the )?day after tomorrow", 2), (r"tomorrow", 1), (r"today|tonight", 0)):
         for match in message.take(pattern):
             add(match, today + timedelta(days=ahead))
-    for match in message.take(rf"({COUNT}) (day|week)s? from (?:now|\0+)|in ({COUNT}) (day|week)s?'? time"):
-        count = number(match[1] or match[3])
-        found[:] = [mention for mention in found if not match.start() < mention.start < match.end()]
-        add(match, today + timedelta(days=count * (7 if "week" in match[0] else 1)))
     for match in message.take(
-        rf"(?:(?:next|this) week,? (?:on )?|next |this (?:coming )?)?({_WEEKDAY})(?: (?:of )?(?:next|this) week)?"
+        rf"(?:(?:next|this) week,? (?:on )?|next |this (?:coming )?)?({_WEEKDAY})"
+        rf"(?: (?:of )?(?:next|this) week)?"
     ):
         weekday = _WEEKDAYS.index(match[1][:3])
         if "next" in match[0]:
@@ -189,26 +183,3 @@ def resolve(mention: Mention, since: date) -> date:
         year_said = f" {mention.year}" if mention.year else ""
         raise NoSuchDayError(f"There is no {mention.day} {MONTHS[mention.month - 1].title()}{year_said}.")
     raise NoSuchDayError("That isn't a date in the calendar.")
-
-
-def day_of_trip(message: Message, setting: Setting, reading: Reading) -> date | None:
-    """Take out the one day meant by "day 3", "the last day", "Tuesday" or "the 14th"."""
-    days = setting.plan.days
-    for match in message.take(rf"day ({NUMBER})|(?:the |our |my )?({ORDINAL}|last|final) (?:day|night|evening|morning)"):
-        if not days:
-            return None
-        if match[2] in ("last", "final"):
-            return days[-1] - timedelta(days=match[0].endswith(("night", "evening")))
-        if match[2] == "first" and setting.plan.stops:
-            return setting.plan.stops[0].arrive
-        index = number(match[1]) if match[1] else ordinal(match[2])
-        if not 1 <= index <= len(days):
-            raise NoSuchDayError(f"The trip has {words.count(len(days), 'day')}, so there is no day {index}.")
-        return days[index - 1]
-    for mention in scan(message, setting, reading):
-        there = setting.plan.stops[0].arrive if mention.weekday and setting.plan.stops else None
-        day = resolve(mention, there or setting.start or setting.today)
-        if mention.weekday and days and day + timedelta(days=7) <= days[-1]:
-            reading.note(f"I took that to be {words.day(day)}.")
-        return day
-    return None

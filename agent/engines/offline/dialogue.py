@@ -56,7 +56,7 @@ class Dialogue:
 
     def _tell(self, reply: ToolReply) -> None:
         summary, question = reply.summary, reply.question
-        if reply.failed and not question and summary.endswith("?"):
+        if summary == question or (reply.failed and not question and summary.endswith("?")):
             summary, question = "", summary
         if summary and summary not in self.paragraphs:
             self.paragraphs.append(summary)
@@ -66,7 +66,9 @@ class Dialogue:
         if self.question:
             return
         if self.reading.update:
-            yield from self._call(Call("what_if", {"label": self.reading.what_if, "brief": self.reading.update}))
+            yield from self._call(
+                Call("what_if", {"label": self.reading.what_if, "brief": self.reading.update})
+            )
         else:
             self.paragraphs.append(
                 "I can preview a change of dates, places, party, budget or requirements. "
@@ -75,10 +77,11 @@ class Dialogue:
 
     def _save(self) -> Calls:
         reading = self.reading
-        own_flights = [step for step in reading.steps if isinstance(step, Call) and step.tool == "add_transport"]
+        own_flights = [
+            step for step in reading.steps if isinstance(step, Call) and step.tool == "add_transport"
+        ]
         if reading.search_only or self.question:
-            reply = yield Call("update_brief", reading.update)
-            self._tell(reply)
+            yield from self._call(Call("update_brief", reading.update))
         elif own_flights:
             # The days are planned around them, so they go in first.
             reply = yield Call("update_brief", reading.update)
@@ -98,7 +101,9 @@ class Dialogue:
         if not suitable:
             self._tell(found)
             if options:
-                self.paragraphs.append("None of these meets all your requirements, so I kept your stay as it is.")
+                self.paragraphs.append(
+                    "None of these meets all your requirements, so I kept your stay as it is."
+                )
             return
         if "name" not in search and search.keys() <= {"stop"}:
             suitable = [option for option in suitable if not option["selected"]] or suitable
@@ -110,7 +115,9 @@ class Dialogue:
         yield from self._call(Call("select_offer", {"offer_id": best["id"]}))
         stops = self.current_plan().stops
         if len(stops) > 1 and "stop" not in search:
-            self.paragraphs.append(f"That is for {stops[0].place.name}. Name another stop to change its stay.")
+            self.paragraphs.append(
+                f"That is for {stops[0].place.name}. Name another stop to change its stay."
+            )
 
     def _close(self) -> None:
         reading = self.reading
@@ -122,7 +129,8 @@ class Dialogue:
             remarks.append(f"I didn't understand {quoted}, so I left that out.")
         elif not acted and plan.stops and not self.last_question:
             remarks.append(
-                "Sorry, I didn't understand that, so nothing has changed. I only plan trips. You can say things like "
+                "Sorry, I didn't understand that, so nothing has changed. I only plan trips. "
+                "You can say things like "
                 "“find cheaper flights”, “add a cooking class”, “make it 5 nights” or “undo”."
             )
         elif not acted:

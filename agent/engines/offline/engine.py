@@ -3,13 +3,17 @@
 from collections.abc import AsyncIterator, Sequence
 from itertools import count, takewhile
 
+from django.db.models import Q
+
 from agent.engines.base import Asked, EngineEvent, Text, ToolReply, ToolRequest, TurnContext
 from agent.engines.offline.dialogue import Calls, Dialogue
 from agent.engines.offline.reading import Call, Setting
 from agent.engines.offline.understanding import understand
-from agent.models import Turn
+from agent.models import ToolCall, Turn
 from agent.threads import slowly
+from providers.offers import Offer
 from trips import previews
+from trips.models import Trip
 from trips.searches import latest_offers
 
 MAX_QUESTIONS_IN_A_ROW = 4
@@ -59,5 +63,13 @@ class OfflineEngine:
             question=asked[0].reply.rpartition("\n\n")[2] if asked else "",
             earlier=tuple(turn.message for turn in asked),
             previews=tuple((preview.pk, preview.label) for preview in previews.applicable(trip)),
-            offers=latest_offers(trip),
+            offers=_offers(trip),
         )
+
+
+def _offers(trip: Trip) -> dict[str, tuple[Offer, ...]]:
+    offers = {kind: latest_offers(trip, kind) for kind in ("flights", "stays", "ground")}
+    # A draft shows several lists at once, so after one "the first" could be anything.
+    calls = ToolCall.objects.filter(turn__trip=trip, parent=None, status=ToolCall.Status.DONE)
+    last = calls.filter(Q(name="draft_trip") | Q(name__startswith="search_")).last()
+    return offers | ({"": latest_offers(trip)} if last and last.name != "draft_trip" else {})

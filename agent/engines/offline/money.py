@@ -5,7 +5,8 @@ from decimal import Decimal
 from typing import Any
 
 from agent.engines.offline.reading import Reading, Setting
-from agent.engines.offline.text import NUMBER, Message, number
+from agent.engines.offline.text import NUMBER, WORD, Message, number
+from agent.engines.offline.vocabulary import FILLER
 from providers.money import MAX_AMOUNT, Money, parse_amount
 from providers.rates import CURRENCIES
 
@@ -48,7 +49,9 @@ _BUDGET_CUE = (
     r"(?:budget(?: (?:for|of) (?:the|this|our) \w{1,12})?|spend|afford|ceiling|no more than|less than|under"
     rf"|max(?:imum)?|up to)(?::| (?:is|of|to|at|by|set|now|will|would|be|up|down|it)\b){{0,4}} ?{_ROUGHLY}"
 )
-_NOT_MONEY = r"-?(?:days?|nights?|weeks?|people|adults?|kids?|children|stars?|hours?|min\w{0,4}|km|miles?|years?)"
+_NOT_MONEY = (
+    r"-?(?:days?|nights?|weeks?|people|adults?|kids?|children|stars?|hours?|min\w{0,4}|km|miles?|years?)"
+)
 _EACH = r"each|pp|p\.p|(?:per|an?|/|for each) ?(?:person|head|adult|travell?er)|apiece"
 _NIGHTLY = r"(?:per|a|each|/) ?night|nightly|pn"
 _DAILY = r"(?:per|a|each|/) ?day|daily"
@@ -58,9 +61,14 @@ _STAY = r"hotels?|rooms?|hostels?|accommodations?|lodging|apartment"
 def read(message: Message, setting: Setting, reading: Reading) -> None:
     if message.take(
         r"no (?:fixed |set |particular )?budget(?! (?:airline|hotel))(?: limit)?|money(?: is|'s) no object"
-        r"|(?:remove|drop|forget|ignore|clear) (?:the|my|our) budget|unlimited budget|budget is(?:n't an issue| unlimited)"
+        r"|(?:remove|drop|forget|ignore|clear) (?:the|my|our) budget|unlimited budget"
+        r"|budget is(?:n't an issue| unlimited)"
     ):
         reading.brief["budget"] = None
+    if message.take(
+        r"(?:not including|not counting|excluding|plus) (?:the )?(?:flights|airfare|hotels?)(?!\w| from| to)"
+    ):
+        reading.note("A budget here covers the whole trip, so raise it to allow for what you left out.")
     for match in message.find(_AMOUNT):
         start = _start_of(message, match)
         if start is None:
@@ -76,19 +84,32 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
         message.blank(start, match.end())
 
 
+def read_bare(message: Message, setting: Setting, reading: Reading) -> None:
+    """A large number that nothing else has claimed, in a message that is otherwise understood."""
+    matches = list(message.find(r"(?!20[2-4]\d)(?:[1-9]\d?,?\d00|[3-9]\d0)"))
+    if len(matches) == 1 and "budget" not in reading.brief and len(message.unread()) == 1:
+        money = parse_amount(matches[0][0], _currency(None, setting))
+        if FILLER.issuperset(WORD.findall(message.unread()[0].lower())):
+            message.blank(*matches[0].span())
+            reading.brief["budget"] = _json(money, each=False)
+            reading.assume("budget", f"{money} is the budget.")
+
+
 def _start_of(message: Message, match: re.Match[str]) -> int | None:
     """Where the amount begins, or None for a number that isn't money."""
     if message.after(match.end(), _NOT_MONEY):
         return None
-    if match["low"] and not match["sign"] and (len(match["low"]) < 3 and not match["scale"]):
-        return match.start("digits") if match["unit"] or match["digits"][:3].isdigit() else None
+    if match["low"] and not (match["sign"] or match["scale"]) and len(match["low"]) < 3:
+        return match.start("digits") if match["unit"] else None  # as in "3-8 May" and "May 3 - 900 euros"
     if match["sign"] or match["unit"] or match["scale"]:
         return match.start()
     cued = (
         match["pp"]
         or message.before(match.start(), _BUDGET_CUE)
         or message.after(match.end(), rf"{_EACH}|{_NIGHTLY}|{_DAILY}|to spend|all in")
-        or (message.after(match.end(), "budget|total|max") and not re.fullmatch(r"20[2-4]\d", match["digits"]))
+        or (
+            message.after(match.end(), "budget|total|max") and not re.fullmatch(r"20[2-4]\d", match["digits"])
+        )
     )
     return match.start() if cued and (len(match["digits"]) > 2 or match["digits"] >= "20") else None
 
@@ -135,7 +156,9 @@ def _file(message: Message, start: int, end: int, money: Money, setting: Setting
     elif message.before(start, r"(?:flights?|fares?|tickets?) (?:for )?(?:under|below|less than)") or (
         message.after(end, rf"(?:for|on) (?:the )?(?:flights?|{_STAY})(?! and|,)")
     ):
-        reading.note(f"I can't hold one part of the trip to {money}: only the whole, or the price of a night.")
+        reading.note(
+            f"I can't hold one part of the trip to {money}: only the whole, or the price of a night."
+        )
     else:
         _file_budget(message, start, end, money, each, setting, reading)
 

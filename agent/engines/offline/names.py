@@ -3,6 +3,18 @@
 import re
 from dataclasses import dataclass
 
+from agent.engines.offline.cues import (
+    AS_ORIGIN,
+    FREE_STANDING,
+    FROM,
+    LISTED,
+    PERSON,
+    SIGHT,
+    SURELY_TO,
+    THEN_DETAILS,
+    TO,
+    VISITING,
+)
 from agent.engines.offline.reading import Setting
 from agent.engines.offline.text import TAKEN, WORD, Message
 from agent.engines.offline.vocabulary import AMBIGUOUS, FILLER, ORDINARY
@@ -11,32 +23,6 @@ from providers.places import Place, PlaceKind
 
 MAX_WORDS = 5
 WELL_KNOWN = 150_000  # people, for a town to be recognised with no help from the sentence
-
-FROM = (
-    r"(?:from|out of|(?:live|living|based|located|currently|i'm|i am|we're|we are) (?:in|near)"
-    r"|(?:start|begin|commenc|originat|depart|leav|set off|setting off|kick)\w{0,3}(?: off)?"
-    r"(?: (?:our|my|the) (?:trip|journey|travels?|adventure))?(?: in| at)|leav(?:e|es|ing)|depart(?:s|ing)?"
-    r"|(?:home|origin|(?:departure|starting|home) (?:city|point|town|airport|location))(?: is| will be| being|:| to| of))"
-    r"(?: the city of)?"
-)
-_SURELY_TO = (
-    r"(?:trip|go|going|went|travel\w{0,4}|fly|flying|flights?|head\w{0,3}|getaway|holiday|vacation|journey|tickets?"
-    r"|train|drive|weekend|off|us|me) to|(?:days?|nights?|weeks?|weekend|fortnight|month|holiday|vacation|honeymoon"
-    r"|hotels?|cities|towns|break) in|from [\w .']{2,30} to|destination(?: is|:)"
-)
-_TO = (
-    r"to|into|towards?|(?<!interested )in|within|around|across|throughout|through|via|at|near|for|of|visit(?:ing)?"
-    r"|explor(?:e|ing)|see(?:ing)?|tour(?:ing)?|cover(?:ing)?|do|add|include|including|skip|drop|remove|swap|replace"
-    r"|with|about|make it|then|mean|meant|try|between"
-)
-_LISTED = r"(?:,|,? (?:and|or|then|and then|plus)|[:/&+(-])"
-_THEN_DETAILS = rf"(?:[,:;-]? ?(?:(?:in|for|from|on|at|over|with|around|this|next|to) ){{1,2}}(?:the |a )?|[,:;-]? ?){TAKEN}"
-_FREE_STANDING = re.compile(
-    rf" ?(?:$|[^\w ]|(?:in|for|from|on|at|to|and|or|then|with|by|next|this|instead|please|too|as|we|i|over)\b(?! see| know))"
-)
-_SIGHT = re.compile(
-    r" (?:museums?|tower|cathedral|palace|castle|zoo|aquarium|bridge|eye|hotel|airlines|airways|opera|dollars?)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -53,7 +39,11 @@ def take_long_names(message: Message) -> list[Name]:
     for index, word in enumerate(words):
         if message.rest[word.start()] != TAKEN and (name := _longest(message, words, index, shortest=2)):
             plain = ORDINARY.issuperset(name.text.lower().split())
-            if _has_slot(message, name, []) if plain else _is_place(message, name, []) or _is_cased(message, name):
+            if (
+                _has_slot(message, name, [])
+                if plain
+                else _is_place(message, name, []) or _is_cased(message, name)
+            ):
                 found.append(_take(message, name))
     return found
 
@@ -73,6 +63,10 @@ def take_names(message: Message, setting: Setting, found: list[Name]) -> list[Na
     return sorted(found, key=lambda name: name.start)
 
 
+def is_famous(place: Place) -> bool:
+    return place.population >= WELL_KNOWN or place.kind is not PlaceKind.TOWN
+
+
 def is_name(text: str) -> bool:
     return text.lower() not in ORDINARY - AMBIGUOUS and atlas.find(text) is not None
 
@@ -82,7 +76,9 @@ def _run(message: Message, words: list[re.Match[str]], index: int) -> list[re.Ma
     run = [words[index]]
     for word in words[index + 1 : index + MAX_WORDS]:
         gap = message.rest[run[-1].end() : word.start()]
-        if gap != " " and not (gap in (". ", ".") and (run[-1][0] in ("st", "ste", "ft", "mt") or len(run[-1][0]) == 1)):
+        if gap != " " and not (
+            gap in (". ", ".") and (run[-1][0] in ("st", "ste", "ft", "mt") or len(run[-1][0]) == 1)
+        ):
             break
         run.append(word)
     return run
@@ -95,11 +91,22 @@ def _longest(message: Message, words: list[re.Match[str]], index: int, shortest:
     for size in range(len(run), shortest - 1, -1):
         start, end = run[0].start(), run[size - 1].end()
         text, said = message.text[start:end], [word[0] for word in run[:size]]
-        if FILLER.issuperset(said) and not (text[0].isupper() or said[-1] in AMBIGUOUS or said == ["the", "us"]):
+        if FILLER.issuperset(said) and not (
+            text[0].isupper() or said[-1] in AMBIGUOUS or said == ["the", "us"]
+        ):
             continue
-        if size > 1 and said[-1] in FILLER and text[-1].islower() and said[-1] not in ("city", "town", "state", "may", "us"):
+        if (
+            size > 1
+            and said[-1] in FILLER
+            and message.text[run[size - 1].start()].islower()
+            and said[-1] not in ("city", "town", "state", "may", "us")
+        ):
             continue
-        code = text.upper() if len(text) == 3 and said[0] not in ORDINARY and message.before(start, "from|to") else ""
+        code = (
+            text.upper()
+            if len(text) == 3 and said[0] not in ORDINARY and message.before(start, "from|to")
+            else ""
+        )
         if match := atlas.find(text, typos=False):
             return Name(start, end, text, match.place)
         if code and (match := atlas.find(code, typos=False)):
@@ -109,7 +116,7 @@ def _longest(message: Message, words: list[re.Match[str]], index: int, shortest:
 
 def _strange(message: Message, words: list[re.Match[str]], index: int) -> Name | None:
     """A run of words that are no plain English: a misspelt name, or one that the atlas lacks."""
-    run = []
+    run: list[re.Match[str]] = []
     for word in _run(message, words, index)[:3]:
         capital = message.text[word.start()].isupper()
         if run and capital != message.text[run[0].start()].isupper():
@@ -130,7 +137,8 @@ def _runs_on(message: Message, known: Name, strange: Name) -> bool:
     tail = message.text[known.end : strange.end].split()
     if strange.place:
         return True
-    return _is_cased(message, strange) and tail[0].lower() not in ORDINARY and not atlas.find(tail[0]) and not atlas.find(" ".join(tail))
+    plain = tail[0].lower() in ORDINARY
+    return _is_cased(message, strange) and not (plain or atlas.find(tail[0]) or atlas.find(" ".join(tail)))
 
 
 def _is_cased(message: Message, name: Name) -> bool:
@@ -141,7 +149,7 @@ def _is_cased(message: Message, name: Name) -> bool:
 
 def _follows_a_name(message: Message, name: Name, found: list[Name]) -> bool:
     return any(
-        re.fullmatch(rf"[ {TAKEN}]{{0,20}}\)?{_LISTED}? ?(?:the )?", message.rest[other.end : name.start])
+        re.fullmatch(rf"[ {TAKEN}]{{0,20}}\)?{LISTED}? ?(?:the )?", message.rest[other.end : name.start])
         for other in found[-25:]
         if 0 <= name.start - other.end < 40
     )
@@ -149,20 +157,28 @@ def _follows_a_name(message: Message, name: Name, found: list[Name]) -> bool:
 
 def _has_slot(message: Message, name: Name, found: list[Name]) -> bool:
     """Whether the sentence has room for a place just here."""
-    if not _FREE_STANDING.match(message.rest, name.end):
+    if not FREE_STANDING.match(message.rest, name.end):
         return False
-    if message.before(name.start, rf"(?:{FROM}|{_SURELY_TO}|in|visit|visiting|add|skip|about)(?<!interested in)"):
+    if message.before(
+        name.start, rf"(?:{FROM}|{SURELY_TO}|in|visit|visiting|add|skip|about)(?<!interested in)"
+    ):
         return True
-    return _follows_a_name(message, name, found) or (_is_cased(message, name) and bool(message.before(name.start, _TO)))
+    return _follows_a_name(message, name, found) or (
+        _is_cased(message, name) and bool(message.before(name.start, TO))
+    )
 
 
 def _leads(message: Message, name: Name) -> bool:
     """As in "Banff in June" or "Bath to Paris"."""
-    if name.start and not message.before(name.start, r"actually|ok|maybe|\w{1,20}[,.;:!?]") and message.rest[name.start - 2] != TAKEN:
+    if (
+        name.start
+        and not message.before(name.start, r"actually|ok|maybe|\w{1,20}[,.;:!?]")
+        and message.rest[name.start - 2] != TAKEN
+    ):
         return False
     onward = re.compile(r"(?: to| from| and|,) (\w{2,20}(?: \w{2,20})??)\b").match(message.text, name.end)
     return bool(
-        re.compile(_THEN_DETAILS).match(message.rest, name.end)
+        re.compile(THEN_DETAILS).match(message.rest, name.end)
         or (onward and onward[1].lower() not in ORDINARY - AMBIGUOUS and atlas.find(onward[1], typos=False))
     )
 
@@ -175,43 +191,75 @@ def _is_alone(message: Message, name: Name) -> bool:
 def _is_place(message: Message, name: Name, found: list[Name], *, asked: bool = False) -> bool:
     assert name.place
     word = name.text.lower()
-    if _SIGHT.match(message.lower, name.end) and not message.after(name.end, "hotel|museums"):
+    if message.after(name.end, AS_ORIGIN):
+        return name.text[0].isupper() or word not in ORDINARY
+    if message.before(name.start, PERSON) and message.before(
+        name.start, r"me and|my \w{2,12},?|named|called"
+    ):
         return False
-    famous = name.place.population >= WELL_KNOWN or name.place.kind is not PlaceKind.TOWN
+    if SIGHT.match(message.lower, name.end) and not message.after(name.end, "hotel|museums"):
+        return False
+    famous = is_famous(name.place)
     if word in AMBIGUOUS:
         bare = message.lower.strip(".!") == word and (asked or word not in ORDINARY)
-        return bare or _has_slot(message, name, found) or _leads(message, name) or (_is_cased(message, name) and word not in ORDINARY)
+        return (
+            bare
+            or _has_slot(message, name, found)
+            or _leads(message, name)
+            or (_is_cased(message, name) and word not in ORDINARY)
+        )
     if word in ORDINARY:
-        return _is_cased(message, name) and bool(message.before(name.start, rf"{FROM}|{_SURELY_TO}|in the|to the"))
+        return (
+            _is_cased(message, name)
+            and word not in FILLER
+            and bool(message.before(name.start, rf"{FROM}|{SURELY_TO}|{VISITING}|in the|to the"))
+        )
     if famous and (len(word) > 3 or name.text.isupper()):
         return True
-    if _is_cased(message, name) and message.before(name.start, rf"(?:{FROM}|{_TO})(?: the)?"):
+    if (
+        _is_cased(message, name)
+        and FREE_STANDING.match(message.rest, name.end)
+        and not message.before(name.start, PERSON)
+    ):
         return True
-    if famous and message.before(name.start, rf"(?:{FROM}|{_TO})(?: the)?"):
+    if _is_cased(message, name) and message.before(
+        name.start, rf"(?:{FROM}|{TO}|{VISITING})(?<!with)(?: the)?"
+    ):
         return True
-    return _has_slot(message, name, found) or _leads(message, name) or (_is_alone(message, name) and (asked or famous or name.start == 0))
+    if famous and message.before(name.start, rf"(?:{FROM}|{TO})(?: the)?"):
+        return True
+    return (
+        _has_slot(message, name, found)
+        or _leads(message, name)
+        or (_is_alone(message, name) and (asked or famous or name.start == 0))
+    )
 
 
 def _could_be_place(message: Message, name: Name, found: list[Name], setting: Setting) -> bool:
-    if _SIGHT.match(message.lower, name.end) or len(name.text) < 3:
+    if SIGHT.match(message.lower, name.end) or len(name.text) < 3:
         return False
     if name.place:
-        return _has_slot(message, name, found) or _leads(message, name) or _is_alone(message, name) or bool(message.before(name.start, "to"))
-    free = _FREE_STANDING.match(message.rest, name.end)
-    if message.before(name.start, rf"from|{_SURELY_TO}"):
+        alone = _is_alone(message, name) and (name.text[0].isupper() or not setting.plan.stops)
+        return alone or _has_slot(message, name, found) or _leads(message, name)
+    free = FREE_STANDING.match(message.rest, name.end)
+    if message.before(name.start, rf"from|{SURELY_TO}"):
         return bool(free) or _is_cased(message, name)
     if _is_cased(message, name):
         listed = _follows_a_name(message, name, found) and message.before(name.start, "and|then")
         return bool(listed or message.before(name.start, rf"{FROM}|to" + r"|in|visit|visiting" * (not found)))
     if name.start == 0 and _leads(message, name) and not setting.brief.destinations:
         return name.text[0].isupper()
-    return len(name.text) >= len(message.text.rstrip(".!")) and bool(re.search(r"Where|place called", setting.question))
+    return len(name.text) >= len(message.text.rstrip(".!")) and bool(
+        re.search(r"Where|place called", setting.question)
+    )
 
 
 def _take(message: Message, name: Name) -> Name:
     """With whatever says where it lies: "Portland, Maine" is one place, but "Paris, Rome" is two."""
     for _ in range(2):
-        tail = re.compile(rf"(?:, ?| in | \()({WORD.pattern}(?:[ .]{WORD.pattern}){{0,2}})").match(message.rest, name.end)
+        tail = re.compile(rf"(?:, ?| in | \()({WORD.pattern}(?:[ .]{WORD.pattern}){{0,2}})").match(
+            message.rest, name.end
+        )
         parts = list(WORD.finditer(tail[1])) if tail else []
         for part in reversed(parts):
             assert tail
@@ -231,11 +279,21 @@ def _take(message: Message, name: Name) -> Name:
 
 def _is_next_in_list(message: Message, area: str, end: int) -> bool:
     """As New York is in "Boston, New York and Washington"."""
-    town = message.after(end, r"(?:,|,? and) (?!back|head|go|fly|travel|visit|end)[a-z]{2,20}") and atlas.find(area, typos=False)
-    return bool(town and town.place.kind is PlaceKind.TOWN and town.place.population > WELL_KNOWN and len(area) > 2 and not message.before(end - len(area), r"from [\w .]{2,30},"))
+    town = message.after(
+        end, r"(?:,|,? and) (?!back|head|go|fly|travel|visit|end)[a-z]{2,20}"
+    ) and atlas.find(area, typos=False)
+    return bool(
+        town
+        and town.place.kind is PlaceKind.TOWN
+        and town.place.population > WELL_KNOWN
+        and len(area) > 2
+        and not message.before(end - len(area), r"from [\w .]{2,30},")
+    )
 
 
 def _is_its_area(message: Message, name: Name, area: Place, end: int) -> bool:
     """A state after a town that the atlas doesn't have in it: the tool should hear both."""
-    lone_town = name.place is None or (name.place.kind is PlaceKind.TOWN and name.place.population < WELL_KNOWN)
+    lone_town = name.place is None or (
+        name.place.kind is PlaceKind.TOWN and name.place.population < WELL_KNOWN
+    )
     return lone_town and not area.is_base and not message.after(end, r",? and")

@@ -3,7 +3,7 @@
 import re
 
 from agent.engines.offline.reading import Reading, Setting
-from agent.engines.offline.text import COUNT, NUMBER, Message, number, phrase
+from agent.engines.offline.text import COUNT, NUMBER, Message, number
 from providers.queries import Party
 from trips.planning import words
 
@@ -16,27 +16,43 @@ _CHILD = (
 _PARTNER = r"wife|husband|partner|girlfriend|boyfriend|gf|bf|spouse|fianc[eé]e?|other half|hubby"
 _ADULT = (
     rf"{_PARTNER}|(?:best )?friends?|mates?|budd(?:y|ies)|colleagues?|co-?workers?|mum|mom|mother|dad|father"
-    r"|sisters?|brothers?|cousins?|(?:grand)?parents|in-laws|grand(?:ma|pa|mother|father)|aunt|uncle|others"
-    r"|companions?"
+    rf"|sisters?|brothers?|cousins?|(?:grand)?parents|in-laws|grand(?:ma|pa|mother|father)|aunt|uncle"
+    rf"|(?<=1 )other|(?<=one )other|others|companions?"
 )
-_PEOPLE = r"people|persons?|travell?ers?|passengers?|guests?|individuals?|pers|folks|members|guys|tourists?"
+_PEOPLE = (
+    r"people|persons?|travell?ers?|passengers?|guests?|individuals?|pers|folks|members|guys|lads|ladies"
+    r"|tourists?"
+)
 _AND = r"(?:,? and |, ?| ?& ?| )"
 _AGE_LIST = rf"(?:{NUMBER}|\d\d?(?=,\d))(?:(?:{_AND}{NUMBER})|,\d\d?\b){{0,7}}"
 _YEARS_OLD = r"[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o)"
 _NOT_AN_AGE = r"(?![ -]?(?:days?|nights?|weeks?|adults?|rooms?|stars?|people|st|nd|rd|th)\b)"
 _ALONE = (
-    r"solo|alone|by myself|on my own|(?:just|only) (?:for )?(?:me|myself)(?! and| with|,? my)|for myself(?! and)"
-    r"|(?:single|lone|sole)[ -](?:person|travell?er|individual|adult|passenger)|an individual|one-man"
+    r"solo|alone|by myself|on my own|(?:just|only) (?:for )?(?:me|myself)(?! and| with|,? my)"
+    r"|for myself(?! and)|(?:single|lone|sole)[ -](?:person|travell?er|individual|adult|passenger)"
+    r"|an individual|one-man"
 )
 _TOTALS = (
-    rf"(?:group|party|team|crew|total) (?:size )?(?:of|is|consists of|consisting of) (?P<n>{NUMBER})(?: (?:{_PEOPLE}|friends))?",
+    rf"(?:group|party|team|crew|total) (?:size )?(?:of|is|consists of|consisting of) (?P<n>{NUMBER})"
+    rf"(?: (?:{_PEOPLE}|friends))?",
     rf"(?P<n>{NUMBER})[ -]?(?:{_PEOPLE}|of us)",
     rf"(?:{_PEOPLE})(?::| is) (?P<n>{NUMBER})",
-    rf"(?:we're|we are|we'll be|we will be|there are|there will be|there'll be) (?:now |only |just )?(?P<n>{NUMBER})(?! ?[a-z]{{0,9}}s\b)",
-    rf"(?P<n>{NUMBER}) (?:(?:economy|business|first|class|flight|plane|bus|train|one.way|round.trip) ){{0,3}}(?:tickets?|seats?)",
-    rf"for (?P<n>{NUMBER})(?![ -]?(?:or|to|way|more|hours?|months?|years?|[ap]m|(?:\w{{1,10}} )?(?:cities|towns))\b)",
+    rf"(?:we're|we are|we'll be|we will be|there are|there will be|there'll be) (?:now |only |just )?"
+    rf"(?P<n>{NUMBER})(?! ?[a-z]{{0,9}}s\b)",
+    rf"for (?P<n>{NUMBER})(?![ -]?(?:or|to|way|more|of the|hours?|months?|years?|[ap]m"
+    rf"|(?:[\w\0]{{1,30}} )?(?:cities|towns))\b)",
 )
-_GROUPS = {r"(?:a|as a|for a) (?:couple|pair)(?! of)|duo|both of us|honeymoon": 2, r"trio": 3}
+_TICKETS = (
+    r"(?:(?:premium|economy|business|first|class|flight|plane|bus|train|one.?way|round.?trip) ){0,4}"
+    r"(?:tickets?|seats?)"
+)
+_GROUPS = {
+    (
+        r"(?:a|as a|for a) (?:couple|pair)(?! of)|a pair of (?:travell?ers|people|friends)|duo|both of us"
+        r"|honeymoon"
+    ): 2,
+    r"trio": 3,
+}
 
 
 def read(message: Message, setting: Setting, reading: Reading) -> None:
@@ -50,7 +66,7 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
         total = number(family[0][1])
         if children is None and adults is None and total > 2:
             children = [None] * (total - 2)
-            reading.assume("party", f"I took “{family[0][0]}” to be {_said(2, children)}.")
+            reading.assume("party", f"A {family[0][0]} means {_said(2, children)}.")
     elif children is None:
         children = _uncounted_children(message, setting, reading, counted=total is not None)
     if total and (adults is None or adults + len(children or []) < total):
@@ -73,10 +89,14 @@ def _read_change(message: Message, party: Party, reading: Reading) -> bool:
     for pattern, sign in (
         (rf"(?:add|plus) (?P<n>{COUNT}|my|our) (?:more |extra )?{who}", 1),
         (rf"(?P<n>{COUNT}) (?:more|extra) {who}", 1),
-        (rf"(?P<n>{COUNT}|my|our) {who}(?: is| are| will be|'s) (?:also |now )?(?:joining|coming (?:too|along|as well))", 1),
+        (
+            rf"(?P<n>{COUNT}|my|our) {who}(?: is| are| will be|'s) (?:also |now )?"
+            rf"(?:joining|coming (?:too|along|as well))",
+            1,
+        ),
         (rf"(?P<n>{COUNT}) (?:fewer|less) {who}", -1),
         (rf"(?P<n>{COUNT}|my|our) {who} (?:can't (?:come|make it)|(?:isn't|aren't) coming|dropped out)", -1),
-    ):  # fmt: skip
+    ):
         for match in message.find(pattern):
             if match.start() > 30 or message.says(r"trip to|week in|days in|nights in"):
                 continue
@@ -85,9 +105,14 @@ def _read_change(message: Message, party: Party, reading: Reading) -> bool:
             if not match["child"]:
                 reading.brief["adults"] = max(1, party.adults + sign * count)
             elif sign > 0:
-                reading.brief["children"] = [*party.children, *(_ages_after(message, match) or [None] * count)]
+                reading.brief["children"] = [
+                    *party.children,
+                    *(_ages_after(message, match) or [None] * count),
+                ]
             else:
-                reading.question = "Which children are still coming? Tell me their ages, or say “no children”."
+                reading.question = (
+                    "Which children are still coming? Tell me their ages, or say “no children”."
+                )
             return True
     return False
 
@@ -130,17 +155,21 @@ def _children(message: Message, party: Party, reading: Reading) -> Ages | None:
         count = _how_many(match[1], match[2])
         if not ages and match[2].startswith(("bab", "infant")):
             ages = [0] * count
-            reading.assume("party", "I took the baby to be under one.")
+            reading.assume("party", "The baby is under one.")
         counted += ages * count if len(ages) == 1 else ages + [None] * (count - len(ages))
     for match in message.take(rf"({_AGE_LIST}){_YEARS_OLD}(?: ({_CHILD}))?"):
         told += _ages(match[1]) * (2 if match[2] == "twins" else 1)
-    for match in message.find(rf"{_CHILD}|(?=age[ds]? )\w+" + (r"|they(?:'re| are)|s?he(?:'s| is)" if party.children else "")):
+    for match in message.find(
+        rf"{_CHILD}|(?=age[ds]? )\w+" + (r"|they(?:'re| are)|s?he(?:'s| is)" if party.children else "")
+    ):
         told += _ages_after(message, match)
         if message.rest[match.end() : match.end() + 1] == "\0":
             message.blank(*match.span())
     if None in party.children and not told and not counted and re.fullmatch(rf"{_AGE_LIST}\W?", message.rest):
         told = _ages(message.take(_AGE_LIST)[0][0])
-    return _with_ages(counted or (list(party.children) if None in party.children and told else []), told) or None
+    return (
+        _with_ages(counted or (list(party.children) if None in party.children and told else []), told) or None
+    )
 
 
 def _with_ages(children: Ages, told: Ages) -> Ages:
@@ -149,13 +178,17 @@ def _with_ages(children: Ages, told: Ages) -> Ages:
     return [*known, *[None] * (len(children) - len(known))]
 
 
-def _uncounted_children(message: Message, setting: Setting, reading: Reading, *, counted: bool) -> Ages | None:
-    if not message.take(r"(?:with|and|taking|bringing) (?:the |my |our |young |small ){0,2}(?:kids|children)"):
+def _uncounted_children(
+    message: Message, setting: Setting, reading: Reading, *, counted: bool
+) -> Ages | None:
+    if not message.take(
+        r"(?:with|and|take|taking|bring|bringing) (?:the |my |our |young |small ){0,2}(?:kids|children)"
+    ):
         return None
     if counted or setting.brief.party.children:
         reading.requirements["children"] = True
         return None
-    reading.assume("party", "I assumed two children.")
+    reading.assume("party", "Two children.")
     return [None, None]
 
 
@@ -168,6 +201,16 @@ def _adults(message: Message) -> int | None:
     for match in message.find(rf"(?:(?:my|our|the) )?({COUNT}|my|our|his|her|the|and|with) ({_ADULT})"):
         if message.before(match.start(), r"visit(?:ing)?|see(?:ing)?|meet(?:ing)?|of|stay(?:ing)?(?: with)?"):
             continue
+        along = message.before(
+            match.start(), r"with|and|for|plus|tak(?:e|ing)|bring(?:ing)?|me,?|are|we're|[\w']{1,15},"
+        )
+        if not (
+            along
+            or match[1] in ("with", "and")
+            or match[1] not in ("my", "our", "the")
+            or message.after(match.end(), r"and|,|will join|is coming")
+        ):
+            continue
         count = None if match[1] in ("his", "her", "and", "with") else match[1]
         if _how_many(count, match[2]) == 1 and match[2].endswith("s"):
             continue
@@ -175,6 +218,7 @@ def _adults(message: Message) -> int | None:
         if not message.says(r"i|me|myself|my|with") or message.before(match.start(), r"we are|we're|for"):
             others -= count not in (None, "my", "our")  # "four friends" includes the speaker
         others += _how_many(count, match[2])
+    others += len(message.take(rf"(?:{_ADULT})(?<!s)(?= and (?:i|me)\b)"))
     if others:
         return others + 1
     return 1 if message.take(_ALONE) else None
@@ -182,6 +226,10 @@ def _adults(message: Message) -> int | None:
 
 def _total(message: Message) -> int | None:
     totals = [number(match["n"]) for pattern in _TOTALS for match in message.take(pattern)]
+    for match in message.find(NUMBER):
+        if message.after(match.end(), _TICKETS):
+            message.blank(*match.span())
+            totals.append(number(match[0]))
     totals += [size for pattern, size in _GROUPS.items() if message.take(pattern)]
     return totals[0] if totals else None
 
@@ -190,21 +238,25 @@ def _share_out(total: int, children: Ages | None, party: Party, reading: Reading
     """A head count includes the children."""
     if children is None and party.children:
         if total <= len(party.children) + 1 or total <= party.adults:
-            reading.assume("party", f"I took that to be {_said(total, [])}, with no children.")
+            reading.assume("party", f"{_said(total, [])}, and no children.")
             return total, []
         return total - len(party.children), None
     return (total - len(children or []) if total > len(children or []) else total), children
 
 
-def _implied_adults(message: Message, setting: Setting, reading: Reading, children: Ages | None) -> int | None:
+def _implied_adults(
+    message: Message, setting: Setting, reading: Reading, children: Ages | None
+) -> int | None:
     brief = setting.brief
     never_given = "party" in brief.assumptions or not brief.destinations
     if brief.party != Party() or not never_given or (setting.plan.stops and not children):
         return None
-    if phrase(r"we|we're|we'd|we'll|us(?<!the us)|our|romantic").search(message.lower):
-        reading.assume("party", "I assumed two adults.")
+    if children and message.says(r"(?:me|myself) and|and (?:i|me|myself)|single (?:mum|mom|dad|parent)"):
+        return 1
+    if message.says(r"we|us(?<!the us)|our|romantic"):
+        reading.assume("party", "Two adults.")
         return 2
     if children:
-        reading.assume("party", "I assumed one adult.")
+        reading.assume("party", "One adult.")
         return 1
     return None

@@ -1,5 +1,6 @@
 """What a message is read against, and what is made of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -18,7 +19,8 @@ class Setting:
     question: str = ""  # the one on which the last turn ended
     earlier: tuple[str, ...] = ()  # the run of messages that were each met with a question, the newest first
     previews: tuple[tuple[str, str], ...] = ()  # the id and label of each open one, as shown
-    offers: tuple[Offer, ...] = ()  # the newest listing, as shown
+    # The newest list of each kind, as shown. Under "", the one that was last asked for on its own.
+    offers: Mapping[str, tuple[Offer, ...]] = field(default_factory=dict)
 
     @property
     def brief(self) -> Brief:

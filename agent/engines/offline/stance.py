@@ -6,27 +6,30 @@ from enum import Enum, auto
 from agent.engines.offline.text import Message
 
 _BETWEEN = (
-    r"(?: (?:a|an|the|any|all|of|to|be|in|on|for|with|about|by|at|too|so|that|much|many|more|big|huge|really|very"
-    r"|want|wanna|like|love|enjoy|fancy|into|fans?|keen|interested|interest|do|doing|go|going|take|taking|use|using"
-    r"|involve|involving|include|have|having|need|visit|visiting|see|seeing|stay|staying|eat|eating|get|plan|planning"
-    r"|travel|travell?ing|rely|relying|consider|considering|intend|wish|prefer|ourselves|form|kind|hotel|longer|air)\b){0,6}"
+    r"(?: (?:a|an|the|any|all|of|to|be|in|on|for|with|about|by|at|too|so|that|much|many|more|big|huge|really"
+    r"|very|want|wanna|like|love|enjoy|fancy|into|fans?|keen|interested|interest|do|doing|go|going|take"
+    r"|taking|use|using|involve|involving|include|have|having|need|visit|visiting|see|seeing|stay|staying"
+    r"|eat|eating|get|plan|planning|travel|travell?ing|rely|relying|consider|considering|intend|wish|prefer"
+    r"|ourselves|form|kind|hotel|longer|air)\b){0,6}"
 )
 _WAIVED_BEFORE = (
-    r"(?:don't|doesn't|won't|not|wouldn't) (?:really )?(?:mind|need|require|care|have to|fussed|bothered|necessarily)"
+    r"(?:don't|doesn't|won't|not|wouldn't) (?:really )?"
+    r"(?:mind|need|require|care|have to|fussed|bothered|necessarily)"
     r"|no (?:longer )?need|needn't|no longer|never ?mind|forget|(?:fine|ok|okay|happy) (?:with|without)"
 )
 _WAIVED_AFTER = (
-    r"(?:\w{1,12} )?(?:(?:is|are)(?:n't| not) |not )(?:needed|necessary|required|important|essential|a must|a problem)"
+    r"(?:\w{1,12} )?(?:(?:is|are)(?:n't| not) |not )"
+    r"(?:needed|necessary|required|important|essential|a must|a problem)"
     r"|(?:\w{1,12} )?(?:don't|doesn't) matter"
 )
 _REFUSED_BEFORE = (
-    r"no|not|non|never|neither|nor|nothing|without|\w{2,6}n't|avoid(?:ing)?|hates?|dislikes?|skip(?:ping)?|drop|remove"
-    r"|exclud(?:e|ing)|except|fewer|less|enough|(?:sick|tired|afraid|scared) of|can't stand|instead of|rather than"
-    r"|other than|anything but|allergic to"
+    r"no|not|non|never|neither|nor|nothing|without|\w{2,6}n't|avoid(?:ing)?|hates?|dislikes?|skip(?:ping)?"
+    r"|drop|remove|exclud(?:e|ing)|except|fewer|less|enough|(?:sick|tired|afraid|scared) of|can't stand"
+    r"|instead of|rather than|other than|anything but|allergic to"
 )
 _REFUSED_AFTER = (
-    r"(?:is|are)(?:n't| not) (?:really )?(?:our|my|for|an option|allowed|possible|preferred)|(?:is|are) (?:boring|out)"
-    r"|bores? (?:us|me)|should(?:n't| be avoided)"
+    r"(?:is|are)(?:n't| not) (?:really )?(?:our|my|for|an option|allowed|possible|preferred)"
+    r"|(?:is|are) (?:boring|out)|bores? (?:us|me)|should(?:n't| be avoided)"
 )
 
 
@@ -39,7 +42,9 @@ class Stance(Enum):
 def stance(message: Message, start: int, end: int) -> Stance:
     """Also takes the words that turn the meaning out of the message."""
     for pattern, meaning in ((_WAIVED_BEFORE, Stance.WAIVED), (_REFUSED_BEFORE, Stance.REFUSED)):
-        turn = message.before(start, rf"(?:{pattern}){_BETWEEN}-?") or _heading_a_list(message, start, pattern)
+        turn = message.before(start, rf"(?:{pattern}){_BETWEEN}-?") or _heading_a_list(
+            message, start, pattern
+        )
         if turn and not message.before(start, r"can't wait(?: \w{1,8}){0,3}|(?:why|if) not(?: \w{1,8}){0,2}"):
             message.blank(turn.start(), turn.start() + len(turn[0].split(",")[0]) * (turn.lastindex is None))
             return meaning

@@ -14,8 +14,10 @@ from agent.engines.offline.vocabulary import FILLER, ORDINARY
 
 TAKEN = "\x00"
 WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
-_SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty"""
+_SMALL_NUMBERS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty
+"""
 _NUMBERS = {word: value for value, word in enumerate(_SMALL_NUMBERS.split())} | {"thirty": 30}
 NUMBER = rf"(?:(?<![\d.,:/])\d{{1,3}}(?![.,:/]?\d)|(?:{'|'.join(_NUMBERS)})\b)"
 _VAGUE_NUMBERS = {"a": 1, "an": 1, "another": 1, "a single": 1, "a couple of": 2, "a couple": 2, "a few": 3}
@@ -33,6 +35,9 @@ _SHORTHAND = {
     r"\bw/ ?": "with ",
     r" [&+] ": " and ",
     r" ?(?:→|-{1,2}>) ?": " to ",
+    r"(?-i:\b([A-Z]{3}) ?- ?(?=[A-Z]{3}\b))": r"\1 to ",
+    r"\bwe r\b": "we are",
+    r"\b(go|going|trip|fly|flying) 2 (?=[a-z]{4})(?!days|week|night|people|adult)": r"\1 to ",
     r"\b(?:pls|plz)\b": "please",
     r"(?<![a-z])(?:ppl|pax)\b": "people",
     r"(?<![a-z])wk(s?)\b": r"week\1",
@@ -41,12 +46,16 @@ _SHORTHAND = {
     r"\bxmas\b": "Christmas",
     r"\bform(?= [a-z]{3,20} to\b)": "from",
 }
-_KEY_WORDS = """january february april august september october november december tuesday wednesday thursday
-    saturday tomorrow weekend budget flight flights people adults children cheaper cheapest nights hotel hotels
+_KEY_WORDS = """
+    january february april august september october november december tuesday wednesday thursday saturday
+    tomorrow weekend budget flight flights people adults children cheaper cheapest nights hotel hotels
     architecture museum museums history vegetarian business economy nonstop beachfront leaving returning
-    remove itinerary dollars restaurant breakfast shopping nightlife"""
+    remove itinerary dollars restaurant breakfast shopping nightlife
+"""
 _KEYS = tuple(_KEY_WORDS.split())
-_NOT_TYPOS = frozenset({"fight", "fights", "hostel", "hostels", "hovel", "leading", "leasing", "remote", "budge"})
+_NOT_TYPOS = frozenset(
+    {"fight", "fights", "hostel", "hostels", "hovel", "leading", "leasing", "remote", "budge"}
+)
 _NOT_TYPOS |= {"augusta", "augusto", "chapter", "stopping", "shipping", "adjusts", "cheater", "historic"}
 
 

@@ -3,16 +3,34 @@
 import re
 from dataclasses import replace
 
-from agent.engines.offline import arranged, dates, days, intents, items, money, names, party, places, preferences
+from agent.engines.offline import (
+    arranged,
+    dates,
+    days,
+    intents,
+    items,
+    money,
+    names,
+    party,
+    places,
+    preferences,
+    searching,
+    stops,
+)
 from agent.engines.offline.reading import Call, Reading, Setting
 from agent.engines.offline.text import NUMBER, Message, number
 from trips.planning.briefing import open_question
 
 _TRAVEL_TALK = (
-    r"trip|travel\w{0,4}|holiday|vacation|getaway|honeymoon|itinerary|visit\w{0,3}|go(?:ing)? to|fly\w{0,3}|flights?|hotels?"
-    r"|stay\w{0,3}|budget|nights?|weekend|(?:days|weeks?) in|tickets?|instead|attractions?|train|bus"
+    r"trip|travel\w{0,4}|holiday|vacation|getaway|honeymoon|itinerary|visit\w{0,3}|go(?:ing)? to|fly\w{0,3}"
+    r"|flights?|hotels?|stay\w{0,3}|budget|nights|weekend|(?:days|weeks?) in|tickets?|instead|attractions?"
+    r"|train|bus|somewhere"
 )
-_SKIPPED_ITEM = r"(?:remove|delete|move|pin|unpin|drop|cancel|skip) (?P<name>[^\0,.;]{2,60}?)(?= to |[,.;]|$)"
+_WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|change|switch|please|prefer|only"
+_ITEM_ORDER = (
+    r"(?:please |can (?:you|we) )?(?:remove|delete|move|pin|unpin|drop|cancel|skip) ([^,.;?]{2,60}?)"
+    r"(?= to |[,.;?]|$)"
+)
 
 
 def understand(text: str, setting: Setting) -> Reading:
@@ -34,19 +52,31 @@ def _read(message: Message, setting: Setting) -> Reading:
         if not reading.what_if:
             arranged.read_flights(message, setting, reading)
             intents.read_questions(message, setting, reading)
-            items.read(message, setting, reading)
             arranged.read_hotel(message, setting, reading)
-        intents.read_outing(message, setting, reading)
+        if not reading.what_if and setting.brief.destinations:
+            items.read(message, setting, reading)
+        searching.read_outing(message, setting, reading)
     except days.NoSuchDayError as error:
         return Reading(steps=[str(error)])
     unclaimed = message.rest
     _read_brief(message, setting, reading)
-    intents.read_search(message, unclaimed, setting, reading)
-    if setting.plan.stops and not reading.update:
-        for match in message.take(_SKIPPED_ITEM):
-            reading.steps.append(f"I couldn't find “{message.typed(match, 'name')}” in the trip.")
+    searching.read(message, unclaimed, setting, reading)
     reading.unread = message.unread()
-    if declined and not (reading.brief.keys() & {"nights", "budget", "origin"} or reading.steps or setting.plan.stops):
+    missing = re.match(_ITEM_ORDER, message.lower) if setting.plan.items and not reading.steps else None
+    one_of_a_kind = (
+        missing and re.fullmatch(r"the .*[^s]", missing[1]) and reading.requirements.keys() == {"avoid"}
+    )
+    if missing and (
+        one_of_a_kind or (reading.unread and not reading.requirements and "destinations" not in reading.brief)
+    ):
+        return Reading(notes=[f"I couldn't find “{message.typed(missing, 1)}” in the trip."])
+    a_trip_too = "destinations" in reading.brief and reading.brief.keys() & {
+        "nights",
+        "budget",
+        "origin",
+        "month",
+    }
+    if declined and not (a_trip_too or (setting.plan.stops and "destinations" not in reading.brief)):
         return Reading(notes=refusals)
     if reading.unread and not _is_about_travel(message, setting, reading):
         return Reading(notes=refusals, unread=[message.text])
@@ -55,8 +85,9 @@ def _read(message: Message, setting: Setting) -> Reading:
 
 def _read_brief(message: Message, setting: Setting, reading: Reading) -> None:
     """Each reader takes its words out of the message, so the order settles who gets a doubtful one."""
-    found = names.take_long_names(message)
     arranged.read_sights(message, setting, reading)
+    found = names.take_long_names(message)
+    items.read_activities(message, reading)
     money.read(message, setting, reading)
     preferences.read(message, setting, reading)
     mentions = dates.scan(message, setting, reading)
@@ -65,20 +96,25 @@ def _read_brief(message: Message, setting: Setting, reading: Reading) -> None:
     found = names.take_names(message, setting, found)
     places.read(message, found, mentions, setting, reading)
     preferences.read_modes(message, setting, reading)
+    stops.keep_mode_ashore(found, setting, reading)
     dates.settle(message, mentions, period, setting, reading)
-    places.date_anchors(mentions, setting, reading)
+    stops.date_anchors(mentions, setting, reading)
+    money.read_bare(message, setting, reading)
 
 
 def _is_about_travel(message: Message, setting: Setting, reading: Reading) -> bool:
     """A town, a date or a hobby in a sentence about something else must not change the trip."""
     facts = len(reading.brief.keys() - {"end", "keep_order"}) + len(reading.requirements) + len(reading.steps)
-    if message.says(_TRAVEL_TALK) or reading.question or reading.steps or facts > 2:
+    if message.says(_TRAVEL_TALK) or reading.question or reading.steps or reading.what_if or facts > 2:
         return True
-    if re.match(r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if)", message.lower):
+    if re.match(
+        r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if)", message.lower
+    ):
         return False
     if "destinations" in reading.brief:
-        return facts > 1 or bool(setting.question) or message.says("add|skip|then")
-    return bool(setting.brief.destinations)
+        opens = message.text.startswith(reading.brief["destinations"][0]["place"]) and not setting.plan.items
+        return facts > 1 or opens or bool(setting.question) or message.says("add|skip|then")
+    return bool(setting.question) or (bool(setting.brief.destinations) and message.says(_WISHING))
 
 
 def _completed(message: Message, setting: Setting) -> str:
@@ -87,7 +123,9 @@ def _completed(message: Message, setting: Setting) -> str:
     if suggested and setting.earlier and suggested[1] in setting.earlier[0]:
         if suggested[2] and intents.is_only(message, intents.YES):
             return setting.earlier[0].replace(suggested[1], suggested[2])
-        answer = re.sub(r"(?i)^(?:(?:no|yes|sorry|oops|i meant?|try|it's near|near),? ){1,3}", "", message.text).strip(".!")
+        answer = re.sub(
+            r"(?i)^(?:(?:no|yes|sorry|oops|i meant?|try|it's near|near),? ){1,3}", "", message.text
+        ).strip(".!")
         if len(answer.split()) < 5 and names.is_name(answer):
             return setting.earlier[0].replace(suggested[1], answer)
     return message.text
@@ -98,7 +136,11 @@ def _resume(message: Message, setting: Setting, reading: Reading) -> None:
     before = [_read(Message(text), replace(setting, question="", earlier=())) for text in setting.earlier]
     said = before[0].brief
     first = {name: said[name] for name in ("start", "arrive") if name in said}
-    if first and {"end", "nights"} <= said.keys() and not reading.brief.keys() & {"start", "arrive", "end", "month"}:
+    if (
+        first
+        and {"end", "nights"} <= said.keys()
+        and not reading.brief.keys() & {"start", "arrive", "end", "month"}
+    ):
         count = next(message.find(NUMBER), None)
         if message.says(r"dates?|former|first"):
             reading.brief |= first | {"end": said["end"]}
@@ -107,7 +149,11 @@ def _resume(message: Message, setting: Setting, reading: Reading) -> None:
             reading.brief = first | {"nights": number(count[0]) if count else said["nights"]} | reading.brief
         if reading.brief:
             reading.unread, reading.steps = [], []
-    elif reading.brief.keys() & {"start", "arrive", "month"} and "end" not in reading.brief and "nights" in said:
+    elif (
+        reading.brief.keys() & {"start", "arrive", "month"}
+        and "end" not in reading.brief
+        and "nights" in said
+    ):
         reading.brief.setdefault("nights", said["nights"])  # it was refused along with the dates
     if reading.update and not reading.steps and (open_question(setting.plan) or not setting.plan.items):
         waiting = next((earlier for earlier in before if earlier.steps), Reading())
