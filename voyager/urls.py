@@ -2,15 +2,21 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
+from agent.consumers import TripConsumer
+from agent.views import earlier_turns
 from voyager import admins, views
 
 admin.site.site_header = admin.site.site_title = "Voyager admin"
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("trips/new/", views.new_trip, name="new_trip"),
+    path("trips/<slug:trip_id>/", views.trip, name="trip"),
+    re_path(r"^trips/(?P<trip_id>[0-9a-f]+)/turns/(?P<last>[0-9]{1,18})/$", earlier_turns, name="turns"),
+    path("trips/<slug:trip_id>/", include("trips.urls")),
     path("accounts/", include("trips.accounts.urls")),
     path("first-admin/<str:token>/", admins.become_first, name="first_admin"),
     path("favicon.ico", login_not_required(RedirectView.as_view(url="/static/img/logo.svg"))),
@@ -18,4 +24,4 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-websocket_urlpatterns: list[Any] = []
+websocket_urlpatterns: list[Any] = [path("trips/<slug:trip_id>/socket/", TripConsumer.as_asgi())]

@@ -1,6 +1,123 @@
+"""The pages that join everything: home, starting a trip, and the trip page's frame."""
+
+from typing import Any
+from zlib import crc32
+
+from asgiref.sync import async_to_sync
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from agent import transcript, turns
+from agent.models import Turn
+from trips import changes, drafting
+from trips.access import trips_of
+from trips.forms.brief import BriefForm
+from trips.models import Trip
+from trips.planning.briefing import first_plan, update_brief
+from trips.planning.budget import budget_of
+from trips.planning.plan import PlanError
+from trips.searches import Searches
+from trips.views.panels import TABS
+from trips.views.reading import Reading, access_for, traveller
+
+TRIPS_A_PAGE = 12
+COVERS = 6
+EXAMPLES = (
+    (
+        "utensils",
+        "Plan a week in Barcelona for two from San Francisco in May, $4,000 budget, "
+        "we love food and architecture",
+    ),
+    ("route", "Paris, Barcelona and Rome in 10 days from New York in June"),
+    ("train-front", "A long weekend in Prague by train from Berlin in April, for two who love history"),
+)
 
 
+@require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html")
+    message, refusal = request.POST.get("message", ""), ""
+    if request.method == "POST":
+        try:
+            with transaction.atomic():
+                turn = turns.start(changes.create(traveller(request)), message)
+        except turns.Refused as refused:
+            refusal = str(refused)
+        else:
+            async_to_sync(_launch)(turn)
+            return redirect("trip", turn.trip_id)
+    context = {"message": message, "refusal": refusal, "examples": EXAMPLES, "engine": turns.default_engine()}
+    return render(request, "home.html", context | _trip_list(request))
+
+
+async def _launch(turn: Turn) -> None:
+    turns.launch(turn)
+
+
+def _trip_list(request: HttpRequest) -> dict[str, Any]:
+    """With no status asked for, everything but the archive."""
+    user, status = traveller(request), request.GET.get("status", "")
+    status = status if status in Trip.Status.values else ""
+    counts = dict(trips_of(user).order_by().values_list("status").annotate(Count("pk")))
+    chosen = trips_of(user).filter(status=status) if status else trips_of(user).exclude(status="archived")
+    page = Paginator(chosen, TRIPS_A_PAGE).get_page(request.GET.get("page"))
+    return {
+        "page": page,
+        "cards": [(trip, budget_of(trip.plan), crc32(trip.title.encode()) % COVERS) for trip in page],
+        "status": status,
+        "statuses": [(value, label, counts.get(value, 0)) for value, label in Trip.Status.choices],
+        "has_trips": bool(counts),
+        "locale": user.locale,
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_trip(request: HttpRequest) -> HttpResponse:
+    user, now = traveller(request), timezone.now()
+    blank = first_plan(user.home_city, user.currency)
+    form = BriefForm(blank, request.POST if request.method == "POST" else None)
+    if form.is_valid() and (problem := update_brief(blank, form.update, now.date()).problem):
+        form.add_error(None, problem)
+    if not form.is_valid():
+        return render(request, "new_trip.html", {"form": form})
+    access = changes.create(user)
+    # The party was there to be seen, so leaving it as it stood confirms it.
+    update = form.update.model_copy(update={"adults": form.cleaned_data["adults"]})
+    try:
+        change = changes.apply(
+            access, lambda plan: drafting.redraft(plan, update, Searches(access.trip), now)
+        )
+    except PlanError as error:
+        changes.delete(access)
+        form.add_error(None, str(error))
+        return render(request, "new_trip.html", {"form": form})
+    if change.notes:
+        messages.info(request, " ".join(change.notes))
+    return redirect(access.trip)
+
+
+@require_safe
+@never_cache
+def trip(request: HttpRequest, trip_id: str) -> HttpResponse:
+    reading = Reading(access_for(request, trip_id))
+    turns.recover(reading.trip)
+    shown, earlier = transcript.page_of(reading)
+    latest = shown[-1] if shown else None
+    tab = TABS.get(request.GET.get("tab", ""), TABS["days"])
+    context = {
+        "tabs": TABS.values(),
+        "open_tab": tab,
+        "panel": tab.draw(reading),
+        "side": "trip" if "tab" in request.GET or (latest is None and reading.trip.plan.items) else "chat",
+        "exchanges": transcript.exchanges(reading, shown, latest),
+        "earlier": earlier,
+        "longest_message": settings.VOYAGER_MAX_MESSAGE_CHARS,
+    }
+    return render(request, "trip.html", reading.context() | transcript.prompts(reading, latest) | context)

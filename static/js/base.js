@@ -1,17 +1,40 @@
 // A menu is a <details class="menu">; these close it the way a native one closes.
 const openMenus = () => document.querySelectorAll("details.menu[open]");
 
+function close(menu) {
+  menu.open = false;
+  menu.querySelector("summary").focus();
+}
+
 document.addEventListener("click", ({ target }) => {
-  for (const menu of openMenus()) menu.open = menu.contains(target);
-});
+  for (const menu of openMenus()) {
+    if (!menu.contains(target)) menu.open = false;
+    else if (target.closest(".menu-list button")) close(menu);
+  }
+}, { capture: true });
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  for (const menu of openMenus()) {
-    menu.open = false;
-    menu.querySelector("summary").focus();
-  }
+  if (key === "Escape") openMenus().forEach(close);
 });
+
+document.addEventListener("toggle", ({ target }) => {
+  if (target.matches("details.menu[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
+}, { capture: true });
+
+// Shift+Enter makes a new line, and so does the Enter that ends a word in an input method.
+document.addEventListener("keydown", (event) => {
+  const { key, shiftKey, isComposing, target } = event;
+  if (key !== "Enter" || shiftKey || isComposing || !target.matches("[data-enter-sends]")) return;
+  event.preventDefault();
+  target.form.requestSubmit();
+});
+
+// A slider's value is a position, so a screen reader is given the word under it.
+for (const type of ["focusin", "input"]) {
+  document.addEventListener(type, ({ target }) => {
+    if (target.matches(".slider input")) target.ariaValueText = target.nextElementSibling.children[target.value].textContent;
+  });
+}
 
 // htmx swaps nothing in when a request fails, so say that it did.
 const failure = document.getElementById("request-failed");

@@ -1,0 +1,174 @@
+"""The trip page's WebSocket: messages in, rendered fragments out.
+
+Handlers only note what has changed. One task draws it, so a burst of events costs one drawing, and Stop is
+heard at once.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, Literal
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import Http404, HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+from pydantic import BaseModel, ValidationError
+
+from agent import turns
+from agent.drawing import Backlog, Drawing
+from agent.faults import log_fault
+from agent.lease import TURN_CHANGED
+from agent.models import Turn
+from trips import events
+from trips.access import Access, access_trip
+from trips.accounts import limits
+from trips.accounts.models import User
+
+logger = logging.getLogger(__name__)
+
+# Close codes. The page reconnects after any but the first two.
+SIGNED_OUT, NO_TRIP, TRY_AGAIN = 4401, 4404, 4500
+BETWEEN_DRAWINGS = 0.04
+IDLE_SECONDS = 3600  # a layer forgets a group's members after a day
+FRAME_OVERHEAD = 200
+ESCAPED_LETTER = 12  # the most that JSON spends on one
+
+
+class Frame(BaseModel):
+    action: Literal["send", "stop", "retry"]
+    message: str = ""
+    turn: int = 0
+    engine: Turn.Engine | None = None
+
+
+class SignedOut(Exception):
+    pass
+
+
+class TripConsumer(AsyncWebsocketConsumer):
+    async def connect(self) -> None:
+        self._trip_id: str = self.scope["url_route"]["kwargs"]["trip_id"]
+        self._group = events.group_name(self._trip_id)
+        self._painter: asyncio.Task[None] | None = None
+        self._backlog, self._drawing, self._wake = Backlog(everything=True), Drawing(), asyncio.Event()
+        self._last_event = 0
+        try:
+            await database_sync_to_async(self._access)()
+        except (SignedOut, Http404) as error:
+            # A browser can't read the code of a refused handshake, and would keep trying.
+            await self.accept()
+            await self._shut_out(error)
+            return
+        await self.channel_layer.group_add(self._group, self.channel_name)
+        await self.accept()
+        self._wake.set()
+        self._painter = asyncio.create_task(self._paint())
+
+    async def disconnect(self, code: int) -> None:
+        if self._painter:
+            self._painter.cancel()
+            await self.channel_layer.group_discard(self._group, self.channel_name)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            turn = await database_sync_to_async(self._act)(text_data or "")
+        except (SignedOut, Http404) as error:
+            await self._shut_out(error)
+        except turns.Refused as refusal:
+            await self._answer(str(refusal))
+        except Exception as error:
+            log_fault(logger, "A frame", error)
+            await self._answer("Something went wrong in Voyager. Try again.")
+        else:
+            if turn:
+                turns.launch(turn)
+            await self._answer()
+
+    async def trip_event(self, event: dict[str, Any]) -> None:
+        number, backlog = event["number"], self._backlog
+        if number <= self._last_event:
+            return
+        backlog.everything |= number > self._last_event + 1
+        self._last_event = number
+        if event["subject"] == TURN_CHANGED:
+            backlog.turn_ids.add(event["turn_id"])
+        else:
+            backlog.trip = True  # if it was deleted, drawing it finds that out
+        self._wake.set()
+
+    async def turn_text(self, event: dict[str, Any]) -> None:
+        self._backlog.texts[event["turn_id"]] = event["text"]
+        self._wake.set()
+
+    def _access(self) -> Access:
+        """From the session as it is now, not as it was when the socket opened."""
+        request = HttpRequest()
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(
+            self.scope["session"].session_key
+        )
+        user = get_user(request)
+        if not isinstance(user, User):
+            raise SignedOut
+        return access_trip(user, self._trip_id)
+
+    def _act(self, text: str) -> Turn | None:
+        access = self._access()
+        if not limits.allow(
+            "frame", str(access.user.pk), limit=settings.VOYAGER_REQUESTS_PER_MINUTE, seconds=60
+        ):
+            raise turns.Refused("That was a lot at once. Wait a minute, then try again.")
+        if len(text) > FRAME_OVERHEAD + ESCAPED_LETTER * (most := settings.VOYAGER_MAX_MESSAGE_CHARS):
+            raise turns.Refused(f"That message is too long. Shorten it to {most:,} characters or fewer.")
+        try:
+            frame = Frame.model_validate_json(text)
+        except ValidationError:
+            raise turns.Refused("Voyager couldn't read that. Reload the page and try again.") from None
+        if frame.action == "send":
+            return turns.start(access, frame.message)
+        if frame.action == "retry":
+            return turns.retry(access, frame.turn, engine=frame.engine)
+        turns.stop(access)
+        return None
+
+    async def _answer(self, refusal: str = "") -> None:
+        await self.send(render_to_string("agent/answer.html", {"refusal": refusal, "pushed": True}))
+
+    async def _shut_out(self, error: Exception) -> None:
+        await self.close(SIGNED_OUT if isinstance(error, SignedOut) else NO_TRIP)
+
+    async def _paint(self) -> None:
+        try:
+            while True:
+                await self._something_to_draw()
+                backlog, self._backlog = self._backlog, Backlog()
+                drawn_at, fragments = await database_sync_to_async(self._draw)(backlog)
+                if backlog.everything:
+                    self._last_event = max(self._last_event, drawn_at)
+                for fragment in fragments:
+                    await self.send(fragment)
+                await asyncio.sleep(BETWEEN_DRAWINGS)
+        except (SignedOut, Http404) as error:
+            await self._shut_out(error)
+        except Exception as error:
+            log_fault(logger, "Drawing a page", error)
+            await self.close(TRY_AGAIN)
+
+    def _draw(self, backlog: Backlog) -> tuple[int, list[str]]:
+        access = self._access()
+        return access.trip.last_event, self._drawing.fragments(access, backlog)
+
+    async def _something_to_draw(self) -> None:
+        """A turn that goes quiet may have lost its process, so it is looked at when its lease ends."""
+        lease = self._drawing.lease_until
+        patience = max(0, (lease - timezone.now()).total_seconds()) + 0.25 if lease else IDLE_SECONDS
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._wake.wait(), patience)
+        if not self._wake.is_set():
+            self._backlog.everything = True
+            await self.channel_layer.group_add(self._group, self.channel_name)
+        self._wake.clear()

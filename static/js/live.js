@@ -1,0 +1,48 @@
+// An element with data-live="URL" fetches its content whenever it is in view and older than the page's header.
+// That one rule loads tabs and old cards lazily, and keeps every card true to the plan.
+
+import "./morph.js";
+
+const head = document.getElementById("trip-head");
+const inView = new Set();
+const fetching = new Map();
+
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
+    catchUp();
+  },
+  { scrollMargin: "300px" },
+);
+
+async function refresh(region) {
+  const version = head.dataset.version;
+  try {
+    await htmx.ajax("GET", region.dataset.live, { source: region, target: region, swap: "inside" });
+    region.dataset.version = version;
+    region.querySelector(":scope > .loading")?.replaceChildren("This couldn't be loaded. Reload the page to try again.");
+  } catch {
+    return; // The page says that it is offline, and the next connection tries again.
+  } finally {
+    fetching.delete(region);
+  }
+  await catchUp();
+}
+
+export function catchUp() {
+  for (const region of inView) {
+    if (!region.isConnected || !region.dataset.live) inView.delete(region);
+    else if (region.dataset.version !== head.dataset.version && !fetching.has(region)) {
+      fetching.set(region, refresh(region));
+    }
+  }
+  return Promise.all(fetching.values());
+}
+
+function watch() {
+  for (const region of document.querySelectorAll("[data-live]")) observer.observe(region);
+  catchUp();
+}
+
+document.addEventListener("morphed", watch);
+watch();

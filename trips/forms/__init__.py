@@ -1,0 +1,1 @@
+"""The forms with which a traveller starts and changes a trip."""

@@ -1,0 +1,41 @@
+"""Under /trips/<trip_id>/."""
+
+from django.urls import path, re_path
+
+from trips.views import actions, cards, panels, sheets
+
+app_name = "trips"
+
+_ACTIONS = {
+    "select": actions.select,
+    "remove": actions.remove,
+    "pin": actions.pin,
+    "shelve": actions.shelve,
+    "replan": actions.replan,
+    "repair": actions.repair,
+    "rename": actions.rename,
+    "undo": actions.undo,
+    "apply_preview": actions.apply_preview,
+    "discard_preview": actions.discard_preview,
+    "save_brief": actions.save_brief,
+    "save_allowances": actions.save_allowances,
+    "search": actions.search,
+    "set_status": actions.set_status,
+    "delete": actions.delete,
+    "move": sheets.move,
+    "add_activity": sheets.add_activity,
+    "set_departure": sheets.set_departure,
+    "add_journey": sheets.add_journey,
+    "add_stay": sheets.add_stay,
+}
+
+urlpatterns = [
+    path("tabs/<slug:name>/", panels.panel, name="panel"),
+    path("revisions/", panels.revisions, name="revisions"),
+    path("forms/<slug:name>/", sheets.sheet, name="sheet"),
+    path("budget/", cards.card, {"kind": "budget"}, name="budget"),
+    path("previews/<slug:card_id>/", cards.card, {"kind": "preview"}, name="preview"),
+    re_path(r"^listings/(?P<card_id>[0-9]{1,18})/$", cards.card, {"kind": "listing"}, name="listing"),
+    re_path(r"^listings/(?P<card_id>[0-9]{1,18})/more/$", cards.more, name="more"),
+    *(path(f"{name.replace('_', '-')}/", view, name=name) for name, view in _ACTIONS.items()),
+]

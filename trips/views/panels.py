@@ -1,0 +1,143 @@
+"""The tabs of the trip. Each is drawn only when someone is looking at it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_GET
+
+from trips import listings
+from trips.forms.brief import AllowancesForm, BriefForm
+from trips.planning.brief import Need
+from trips.planning.briefing import open_question
+from trips.planning.budget import LEFT_OUT
+from trips.planning.checks import to_confirm
+from trips.planning.findings import Level
+from trips.planning.legs import is_home_leg, leg_number, legs_of
+from trips.planning.plan import Kind
+from trips.planning.requirements import describe
+from trips.views import timeline
+from trips.views.reading import Reading, access_for
+
+REVISIONS_A_PAGE = 30
+Context = dict[str, Any]
+
+
+def _days(reading: Reading) -> Context:
+    plan = reading.trip.plan
+    return {
+        "days": timeline.days_of(plan, reading.findings) if plan.items else [],
+        "general": [f for f in reading.findings if not f.item_ids and f.level is not Level.UNCHECKED],
+        "question": open_question(plan),
+        "has_travel": any(leg_number(item, plan) == 1 for item in plan.items),
+    }
+
+
+def _chosen(reading: Reading, *kinds: Kind) -> list[timeline.Entry]:
+    plan = reading.trip.plan
+    return timeline.entries_for(plan.of_kind(*kinds), plan, reading.findings)
+
+
+def _travel(reading: Reading) -> Context:
+    plan = reading.trip.plan
+    searched = plan.brief.transport is Need.SEARCH
+    return {
+        "entries": _chosen(reading, Kind.FLIGHT, Kind.GROUND),
+        "shortlists": listings.current(reading.trip, ["flights", "ground"]),
+        "legs": [leg for leg in legs_of(plan) if searched or not is_home_leg(plan, leg.number)],
+    }
+
+
+def _stays(reading: Reading) -> Context:
+    return {"entries": _chosen(reading, Kind.STAY), "shortlists": listings.current(reading.trip, ["stays"])}
+
+
+def _things(reading: Reading) -> Context:
+    plan = reading.trip.plan
+    return {
+        "entries": timeline.entries_for(plan.ideas, plan, ()),
+        "shortlists": [not_yet_planned(found) for found in listings.current(reading.trip, ["experiences"])],
+    }
+
+
+def not_yet_planned(shortlist: listings.Shortlist) -> listings.Shortlist:
+    """With what could still be added first."""
+    return replace(shortlist, candidates=sorted(shortlist.candidates, key=lambda option: option.selected))
+
+
+def _budget(reading: Reading) -> Context:
+    plan = reading.trip.plan
+    foreign = {item.price.currency for item in plan.items if item.price and item.price.amount} - {
+        plan.currency
+    }
+    ours = plan.rates.rate(plan.currency)
+    rates = [
+        {
+            "currency": theirs.currency,
+            "worth": f"{ours.per_euro / theirs.per_euro:.5g}",
+            "as_of": min(ours.as_of, theirs.as_of),
+            "sources": sorted({ours.source, theirs.source}),
+        }
+        for theirs in map(plan.rates.rate, sorted(foreign))
+        if ours and theirs
+    ]
+    return {"form": AllowancesForm(plan), "rates": rates, "left_out": LEFT_OUT}
+
+
+def _checks(reading: Reading) -> Context:
+    return {"confirmations": to_confirm(reading.trip.plan, reading.findings)}
+
+
+def _brief(reading: Reading) -> Context:
+    plan = reading.trip.plan
+    return {"form": BriefForm(plan), "required": describe(plan.brief.requirements).values()}
+
+
+def _history(reading: Reading, page: str = "1") -> Context:
+    revisions = reading.trip.revisions.select_related("author").defer("document").order_by("-number")
+    return {"revisions": Paginator(revisions, REVISIONS_A_PAGE).get_page(page)}
+
+
+@dataclass(frozen=True)
+class Tab:
+    name: str
+    label: str
+    icon: str
+    context: Callable[[Reading], Context]
+
+    def draw(self, reading: Reading) -> SafeString:
+        return reading.draw(f"trips/panels/{self.name}.html", **self.context(reading))
+
+
+TABS = {
+    tab.name: tab
+    for tab in (
+        Tab("days", "Days", "calendar-days", _days),
+        Tab("travel", "Travel", "plane", _travel),
+        Tab("stays", "Stays", "bed-double", _stays),
+        Tab("things", "Things to do", "compass", _things),
+        Tab("budget", "Budget", "wallet", _budget),
+        Tab("checks", "Checks", "shield-check", _checks),
+        Tab("brief", "Brief", "sliders-horizontal", _brief),
+        Tab("history", "History", "history", _history),
+    )
+}
+
+
+@require_GET
+def panel(request: HttpRequest, trip_id: str, name: str) -> HttpResponse:
+    reading = Reading(access_for(request, trip_id))
+    if name not in TABS:
+        raise Http404("No such tab.")
+    return HttpResponse(TABS[name].draw(reading))
+
+
+@require_GET
+def revisions(request: HttpRequest, trip_id: str) -> HttpResponse:
+    reading = Reading(access_for(request, trip_id))
+    return HttpResponse(
+        reading.draw("trips/revisions.html", **_history(reading, request.GET.get("page", "")))
+    )

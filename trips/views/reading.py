@@ -1,0 +1,83 @@
+"""What every part of the page is drawn from."""
+
+from functools import cached_property
+from typing import Any, cast
+
+from django.db.models import Count, Max, Q
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from trips import previews
+from trips.access import Access, Role, access_trip
+from trips.accounts.models import User
+from trips.models import Preview
+from trips.planning.budget import Budget, budget_of
+from trips.planning.checks import check
+from trips.planning.findings import Finding, Level
+
+
+def traveller(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def access_for(request: HttpRequest, trip_id: str, role: Role = Role.VIEWER) -> Access:
+    return access_trip(traveller(request), trip_id, role)
+
+
+class Reading:
+    """A trip as one person sees it at one moment. Each fact is worked out once, if a template asks."""
+
+    def __init__(self, access: Access) -> None:
+        self.access, self.trip = access, access.trip
+
+    def context(self) -> dict[str, Any]:
+        return {
+            "reading": self,
+            "trip": self.trip,
+            "plan": self.trip.plan,
+            "locale": self.access.user.locale,
+            "can_edit": self.access.can_edit,
+            "is_owner": self.access.role is Role.OWNER,
+        }
+
+    def draw(self, template: str, **context: Any) -> SafeString:
+        return render_to_string(template, self.context() | context)
+
+    @cached_property
+    def version(self) -> str:
+        """Differs whenever a panel or a card may look different."""
+        offered = self.trip.previews.aggregate(all=Count("pk"), open=Count("pk", filter=Q(status="open")))
+        listed = self.trip.listings.aggregate(last=Max("pk"))["last"] or 0
+        return f"{self.trip.revision}.{offered['all']}.{offered['open']}.{listed}"
+
+    @cached_property
+    def budget(self) -> Budget:
+        return budget_of(self.trip.plan)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        return check(self.trip.plan, now=timezone.now())
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level is Level.ERROR]
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level is Level.WARNING]
+
+    @property
+    def unchecked(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level is Level.UNCHECKED]
+
+    @cached_property
+    def previews(self) -> list[Preview]:
+        # Drafting the same plan twice offers the same concessions twice.
+        return list({preview.label: preview for preview in previews.applicable(self.trip)}.values())
+
+    @cached_property
+    def can_undo(self) -> bool:
+        latest = self.trip.revisions.filter(number=self.trip.revision, number__gt=0)
+        return self.access.can_edit and latest.exclude(restores=0).exists()

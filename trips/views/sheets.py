@@ -1,0 +1,118 @@
+"""Changes that need a few words first. Each opens as a small form over the page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import time
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_GET
+
+from providers.offers import GroundOffer
+from providers.queries import Mode
+from trips.access import Role
+from trips.forms.items import ActivityForm, DepartureForm, JourneyForm, OnADay, StayForm
+from trips.planning import arrangements, edits
+from trips.planning.plan import Change, Item, Kind, Plan, PlanError
+from trips.views.answers import Edit, changing, valid
+from trips.views.reading import Reading, access_for
+
+
+@changing
+def move(edit: Edit, plan: Plan) -> Change:
+    said = valid(OnADay(plan, edit.data)).cleaned_data
+    return edits.move(plan, edit["id"], said["day"], said["time"])
+
+
+@changing
+def add_activity(edit: Edit, plan: Plan) -> Change:
+    said = valid(ActivityForm(plan, edit.data)).cleaned_data
+    stops = [edits.stop_on(plan, said["day"])] if said["day"] else plan.stops
+    item = edits.look_up(plan, said["title"], stops, edit.searches, meal=said["meal"])
+    change = edits.add(plan, item, said["day"], said["time"])
+    return replace(change, notes=(item.note, *change.notes)) if item.note else change
+
+
+@changing
+def set_departure(edit: Edit, plan: Plan) -> Change:
+    said = valid(DepartureForm(edit.data)).cleaned_data
+    leg = _timed(plan.item(edit["id"]), plan, said["departs"], said["arrives"])
+    return arrangements.add_transport(plan, leg, edit.searches, edit.now)
+
+
+def _timed(leg: Item, plan: Plan, departs: time, arrives: time | None) -> Item:
+    if not (leg.kind is Kind.GROUND and leg.origin and leg.destination and leg.first_day) or leg.transfer:
+        raise PlanError(f"{leg.title} isn't a journey over land between two of the trip's places.")
+    # A bare name could mean another town of that name.
+    places = [plan.brief.origin, *(stop.place for stop in plan.stops)]
+    if isinstance(leg.offer, GroundOffer):
+        places += [leg.offer.origin, leg.offer.destination]
+    names = {place.position: place.full_name for place in places if place and place.position}
+    origin, destination = (
+        names.get(end.position, end.name) if end.position else end.name
+        for end in (leg.origin, leg.destination)
+    )
+    mode = leg.mode or Mode.TRAIN
+    return arrangements.own_transport(mode, origin, destination, leg.first_day, departs, arrives, None)
+
+
+@changing
+def add_journey(edit: Edit, plan: Plan) -> Change:
+    journey = arrangements.own_transport(**valid(JourneyForm(edit.data)).cleaned_data, arrival_day=None)
+    return arrangements.add_transport(plan, journey, edit.searches, edit.now)
+
+
+@changing
+def add_stay(edit: Edit, plan: Plan) -> Change:
+    said = valid(StayForm(plan, edit.data)).cleaned_data
+    return arrangements.add_stay(plan, said["title"], edits.stop_numbered(plan, said["stop"]))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str  # {} is the item's
+    button: str
+    form: Callable[[Plan, dict[str, object]], forms.Form]
+
+
+# By the name of the action to which each is sent. Their ids differ from those of the forms in the tabs.
+_ID = "sheet_%s"
+SHEETS = {
+    "move": Sheet("Move {}", "Move", lambda plan, start: OnADay(plan, initial=start, auto_id=_ID)),
+    "add_activity": Sheet(
+        "Add something to do", "Add", lambda plan, start: ActivityForm(plan, initial=start, auto_id=_ID)
+    ),
+    "set_departure": Sheet(
+        "{}", "Save the time", lambda plan, start: DepartureForm(initial=start, auto_id=_ID)
+    ),
+    "add_journey": Sheet(
+        "Add your own flight or train",
+        "Add",
+        lambda plan, start: JourneyForm(initial={"day": plan.brief.start}, auto_id=_ID),
+    ),
+    "add_stay": Sheet("Add your own stay", "Add", lambda plan, start: StayForm(plan, auto_id=_ID)),
+}
+
+
+@require_GET
+def sheet(request: HttpRequest, trip_id: str, name: str) -> HttpResponse:
+    reading = Reading(access_for(request, trip_id, Role.EDITOR))
+    if name not in SHEETS:
+        raise Http404("No such form.")
+    plan, item_id = reading.trip.plan, request.GET.get("id", "")
+    try:
+        item = plan.item(item_id) if item_id else None
+    except PlanError as error:
+        return HttpResponse(reading.draw("trips/refused.html", problem=error), headers={"HX-Reswap": "none"})
+    start: dict[str, object] = {"day": item.first_day if item else request.GET.get("day")}
+    if item and item.starts_at and item.ends_at and item.is_transport:
+        start |= {"departs": item.starts_at.time()}
+    html = reading.draw(
+        "trips/sheet.html",
+        action=f"trips:{name}",
+        item=item,
+        title=SHEETS[name].title.format(item.title if item else ""),
+        button=SHEETS[name].button,
+        form=SHEETS[name].form(plan, start),
+    )
+    return HttpResponse(html)

@@ -1,0 +1,117 @@
+"""A plan laid out as days, with the travel between one thing and the next."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal
+
+from providers.geo import Position
+from providers.money import Money
+from providers.offers import FlightOffer, Journey
+from trips.planning.findings import Finding, Level
+from trips.planning.plan import Item, Kind, Plan
+from trips.planning.travel import Hop, hop
+
+# Any further is a fault for the checks to report, not a way across town.
+LONGEST_HOP_KM = 200
+
+Part = Literal["whole", "arrival", "check-out"]
+
+
+@dataclass
+class Entry:
+    item: Item
+    part: Part = "whole"  # a stay, or a journey that ends on a later day, has a second entry
+    converted: Money | None = None  # where its price is in another currency
+    findings: Sequence[Finding] = ()
+    hop: Hop | None = None  # from the place before
+
+    @property
+    def at(self) -> datetime | None:
+        return self.item.starts_at if self.part == "whole" else self.item.ends_at
+
+    @property
+    def journey(self) -> Journey | None:
+        offer = self.item.offer
+        return offer.journeys[self.item.journey] if isinstance(offer, FlightOffer) else None
+
+    @property
+    def minutes(self) -> int | None:
+        start, end = self.item.starts_at, self.item.ends_at
+        return int((end - start).total_seconds() // 60) if start and end else self.item.minutes
+
+    @property
+    def days_later(self) -> int:
+        first, last = self.item.first_day, self.item.last_day
+        return (last - first).days if first and last else 0
+
+
+@dataclass
+class Day:
+    date: date
+    places: str
+    at_stop: bool
+    entries: list[Entry] = field(default_factory=list)
+
+
+def entries_for(items: Sequence[Item], plan: Plan, findings: Sequence[Finding]) -> list[Entry]:
+    beside: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        for item_id in _shown_beside(finding):
+            beside[item_id].append(finding)
+
+    def converted(price: Money | None) -> Money | None:
+        return plan.convert(price) if price and price.currency != plan.currency else None
+
+    return [Entry(item, converted=converted(item.price), findings=beside[item.id]) for item in items]
+
+
+def days_of(plan: Plan, findings: Sequence[Finding]) -> list[Day]:
+    days = {day: Day(day, _places_on(plan, day), plan.stop_on(day) is not None) for day in plan.days}
+    # The plan is in order of time, so what ends on a day comes before what starts on it.
+    for entry in entries_for(plan.items, plan, findings):
+        item = entry.item
+        if item.first_day:
+            days[item.first_day].entries.append(entry)
+        if item.last_day and entry.days_later > 0 and (item.is_transport or item.kind is Kind.STAY):
+            days[item.last_day].entries.append(Entry(item, "arrival" if item.is_transport else "check-out"))
+    for day in days.values():
+        _add_hops(day, plan)
+    return list(days.values())
+
+
+def _shown_beside(finding: Finding) -> Iterator[str]:
+    """One about many items shows once; an unknown about many is left to the list of things to confirm."""
+    if len(finding.item_ids) <= 2:
+        yield from finding.item_ids
+    elif finding.level is not Level.UNCHECKED:
+        repaired = finding.repair.item_id if finding.repair else ""
+        yield repaired if repaired in finding.item_ids else finding.item_ids[0]
+
+
+def _places_on(plan: Plan, day: date) -> str:
+    return " to ".join(stop.place.name for stop in plan.stops if stop.arrive <= day <= stop.depart)
+
+
+def _add_hops(day: Day, plan: Plan) -> None:
+    wanted = plan.brief.requirements
+    beds = (s for s in plan.of_kind(Kind.STAY) if s.first_day and s.last_day)
+    here = next((s.position for s in beds if s.first_day < day.date <= s.last_day), None)  # type: ignore[operator]
+    for entry in day.entries:
+        if entry.item.placeholder:
+            continue
+        start, end = _ends_of(entry)
+        if here and start and 0.05 < here.km_to(start) < LONGEST_HOP_KM:
+            entry.hop = hop(here, start, no_driving=wanted.no_driving, step_free=wanted.step_free)
+        here = end
+
+
+def _ends_of(entry: Entry) -> tuple[Position | None, Position | None]:
+    item = entry.item
+    if item.kind is Kind.GROUND:
+        return None, None  # its ends are towns, not stations
+    if item.kind is Kind.FLIGHT:
+        leaves = item.origin.position if item.origin and entry.part == "whole" else None
+        return leaves, item.destination.position if item.destination else None
+    return item.position, item.position
