@@ -198,7 +198,7 @@ def read_sights(message: Message, setting: Setting, reading: Reading) -> None:
                 proper or (match["firm"] and position == match.end()) or (named[1] and not match["no"])
             ):
                 break
-            if _is_town(name, marked=bool(marked)):
+            if (position == match.end() and named[0].startswith(",")) or _is_town(name, marked=bool(marked)):
                 break
             refused = match["no"] or (
                 not match["firm"] and stance(message, *match.span()) is not Stance.WANTED

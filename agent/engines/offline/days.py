@@ -164,6 +164,8 @@ def following(day: date, weekday: int) -> date:
 
 def resolve(mention: Mention, since: date) -> date:
     """The first date that fits, from `since` on."""
+    if (mention.year or 0) > since.year + 100:
+        raise NoSuchDayError(f"{mention.year} is too far ahead.")
     if mention.weekday and mention.year and mention.month:
         return following(since, date(mention.year, mention.month, mention.day).weekday())
     if mention.month is None:

@@ -92,6 +92,8 @@ _PLAN_QUESTION = (
     r"|where (?:are we|am i) (?:staying|going)|(?:which|what) hotel"
     r"|(?:when|what time) (?:do|does|is|are) (?:we|i|the|our|my)|^(?:plan|itinerary)\W?$"
 )
+_YES_OR_NO = r"(?:is|are|does|did|why)\b(?! there| it possible| you able| not| don't)[^.?!\0]{0,100}\??"
+_OF_THE_TRIP = r"hotel|flights?|room|stay|trip|plan|included|open|we|our|my"
 _DAY_QUESTION = r"what(?:'s| is| are we| am i| do we| have we)|show(?: me)?|what happens"
 _WHAT_IF = (
     r"what if|what would (?:happen|it cost|change) (?:if|to)"
@@ -196,6 +198,12 @@ def read_questions(message: Message, setting: Setting, reading: Reading) -> None
     elif message.take(_PLAN_QUESTION):
         reading.steps.append(Call("get_trip"))
         message.take(r"land|check in")
+    elif setting.plan.items and re.fullmatch(_YES_OR_NO, message.rest) and message.says(_OF_THE_TRIP):
+        reading.steps += [
+            "I can't answer that one, but here is the trip. Its cards have the details.",
+            Call("get_trip"),
+        ]
+        message.blank(0, len(message.rest))
     elif message.says(_DAY_QUESTION) and not any(message.says(subject) for subject in SUBJECTS.values()):
         asked = Message(message.text)
         if (day := day_of_trip(asked, setting, reading)) and not asked.unread() and day in setting.plan.days:

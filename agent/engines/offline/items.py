@@ -34,7 +34,8 @@ _POLITE = (
     r"|(?:i|we)(?:'ll| will)),? ){0,5}"
 )
 _TRAILING = (
-    r"(?: (?:please|too|as well|instead|for (?:us|me)|somewhere"
+    r"(?: (?:please|too|as well|instead|for (?:us|me)|somewhere|sometime|at some point"
+    r"|one (?:day|morning|afternoon|evening)"
     r"|(?:to|from|in|into) (?:the|my|our) (?:trip|plan|itinerary|list)))*"
 )
 ACTIVITY = (
@@ -266,7 +267,8 @@ _ORDERS: tuple[tuple[str, _Handler], ...] = (
     ),
     (
         r"(?:remove|drop|delete|skip|cancel|cut|scrap|ditch|forget|lose|get rid of|take (?:out|off)"
-        r"|(?:i|we) don't want(?: to (?:see|visit|do|go to))?|not interested in) (.{1,120}?)",
+        r"|(?:i|we) don't want(?: to (?:see|visit|do|go to))?|not interested in"
+        r"|(?:i|we)(?:'ve| have)? already (?:seen|done|been to)) (.{1,120}?)",
         _remove,
     ),
     (r"take (.{1,80}?) (?:out|off)", _remove),

@@ -55,6 +55,7 @@ _NOT_MONEY = (
 _EACH = r"each|pp|p\.p|(?:per|an?|/|for each) ?(?:person|head|adult|travell?er)|apiece"
 _NIGHTLY = r"(?:per|a|each|/) ?night|nightly|pn"
 _DAILY = r"(?:per|a|each|/) ?day|daily"
+_WHERE = r"(?: (?:to|from|in) \w{2,20}(?: \w{2,20})?){0,2}"
 _STAY = r"hotels?|rooms?|hostels?|accommodations?|lodging|apartment"
 
 
@@ -150,12 +151,14 @@ def _file(message: Message, start: int, end: int, money: Money, setting: Setting
         reading.requirements["nightly_ceiling"] = _json(money, each)
     elif re.search(_DAILY, terms):
         _file_daily(message, start, money, each, reading)
-    elif message.before(start, rf"(?:{_STAY}) (?:for |at )?(?:under|below|less than|up to|max|no more than)"):
+    elif message.before(
+        start, rf"(?:{_STAY}){_WHERE} (?:for |at )?(?:under|below|less than|up to|max|no more than)"
+    ):
         reading.requirements["nightly_ceiling"] = _json(money, each)
         reading.note(f"I took {money} as the most for one night's stay.")
-    elif message.before(start, r"(?:flights?|fares?|tickets?) (?:for )?(?:under|below|less than)") or (
-        message.after(end, rf"(?:for|on) (?:the )?(?:flights?|{_STAY})(?! and|,)")
-    ):
+    elif message.before(
+        start, rf"(?:flights?|fares?|tickets?){_WHERE} (?:for )?(?:under|below|less than)"
+    ) or (message.after(end, rf"(?:for|on) (?:the )?(?:flights?|{_STAY})(?! and|,)")):
         reading.note(
             f"I can't hold one part of the trip to {money}: only the whole, or the price of a night."
         )

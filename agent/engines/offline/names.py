@@ -39,11 +39,7 @@ def take_long_names(message: Message) -> list[Name]:
     for index, word in enumerate(words):
         if message.rest[word.start()] != TAKEN and (name := _longest(message, words, index, shortest=2)):
             plain = ORDINARY.issuperset(name.text.lower().split())
-            if (
-                _has_slot(message, name, [])
-                if plain
-                else _is_place(message, name, []) or _is_cased(message, name)
-            ):
+            if not plain or _has_slot(message, name, []) or _leads(message, name):
                 found.append(_take(message, name))
     return found
 

@@ -9,6 +9,8 @@ from trips.planning import words
 
 Ages = list[int | None]
 
+ADULT_AGE = 18
+
 _CHILD = (
     r"kids?|kiddos?|child(?:ren)?|sons?|daughters?|boys?|girls?|teens?|teenagers?|toddlers?|bab(?:y|ies)"
     r"|infants?|twins|little ones?|grand(?:kids?|child(?:ren)?|sons?|daughters?)"
@@ -76,7 +78,10 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
     if adults is not None:
         reading.brief["adults"] = adults
     if children is not None:
-        reading.brief["children"] = children
+        reading.brief["children"] = [age for age in children if (age or 0) < ADULT_AGE]
+        if grown := len(children) - len(reading.brief["children"]):
+            reading.brief["adults"] = (adults or setting.brief.party.adults) + grown
+    message.take(rf"my (?:{_ADULT}|{_CHILD})(?= is| are| has|'s| needs| loves?| likes?| wants?)")
 
 
 def _said(adults: int, children: Ages) -> str:
@@ -173,7 +178,7 @@ def _children(message: Message, party: Party, reading: Reading) -> Ages | None:
 
 
 def _with_ages(children: Ages, told: Ages) -> Ages:
-    """Ages that were told apart from the count fill its gaps. Someone of 18 or more is no child."""
+    """Ages that were told apart from the count fill its gaps."""
     known = [age for age in (*children, *told) if age is not None]
     return [*known, *[None] * (len(children) - len(known))]
 

@@ -11,7 +11,8 @@ from agent.engines.offline.stance import Stance, stance
 from agent.engines.offline.stops import ADDING, TOWNS, Wanted, details_for, share_nights, stop_count
 from agent.engines.offline.text import Message, number
 from providers.places import Place
-from trips.planning.brief import Destination
+from trips.planning.brief import MAX_STOPS, Destination
+from trips.planning.stops import TOO_MANY_STOPS
 
 _ORDERED = (
     r"then|followed by|in (?:that|this) order|after that|afterwards|finally|(?:end|finish)\w{0,3} (?:up )?in"
@@ -19,6 +20,9 @@ _ORDERED = (
 
 
 def read(message: Message, names: list[Name], mentions: Mentions, setting: Setting, reading: Reading) -> None:
+    if len(names) > 3 * MAX_STOPS:
+        reading.question = f"{TOO_MANY_STOPS} Which matter most?"
+        return
     held = _held(setting, names)
     origin = _origin(message, names, held, setting)
     if origin:

@@ -4,10 +4,12 @@ import re
 from typing import Any
 
 from agent.engines.offline.arranged import stop_named
+from agent.engines.offline.names import is_famous
 from agent.engines.offline.occasion import day_of_trip
 from agent.engines.offline.reading import Call, Reading, Setting, Switch
 from agent.engines.offline.text import Message
-from agent.engines.offline.vocabulary import FILLER
+from agent.engines.offline.vocabulary import FILLER, ORDINARY
+from providers import atlas
 from trips.planning.brief import Comfort
 from trips.planning.plan import Kind
 
@@ -36,6 +38,10 @@ _LOOKING = (
 )
 _SEEKING = r"find(?:ing)?|search\w{0,3}|look(?:ing)?|show|book(?:ing)?|reserv\w{1,6}|buy|purchase"
 _PLANNING = r"(?<!i )(?<!we )plan (?:an?|me|us|my|our|the)|(?:travel|trip|day) plan|itinerary|honeymoon"
+_A_TRIP = (
+    r"an? (?:\S{1,12} )?(?:trip|holiday|vacation)(?<!day trip)|(?:days|nights|weeks?|weekend|fortnight) in"
+)
+_ITEM_TOOLS = {"add_activity", "remove_item", "move_item", "pin_item"}
 _BESIDE_THE_POINT = {
     "search_flights": {
         "interests",
@@ -69,7 +75,7 @@ _CHEAPER = (
 
 def read_outing(message: Message, setting: Setting, reading: Reading) -> None:
     """A search for things to do on a planned trip. Its day and its likes are no change to the brief."""
-    if not setting.plan.stops or reading.what_if:
+    if not setting.plan.stops or reading.what_if or message.says(_A_TRIP) or _other_town(message, setting):
         return
     kind = next(
         message.find(
@@ -103,8 +109,22 @@ def read_outing(message: Message, setting: Setting, reading: Reading) -> None:
         arguments["text"] = " ".join(text)[:120]
     elif message.says("eat|dine"):
         arguments["text"] = "restaurant"
+    elif not outing:
+        return
     reading.steps.append(Call("search_experiences", arguments))
     message.blank(0, len(message.rest))
+
+
+def _other_town(message: Message, setting: Setting) -> bool:
+    stops = [stop.place for stop in setting.plan.stops]
+    named = re.finditer(r"\b(?:in|to) (?=((?:\w{2,20} )?\w{3,20}))", message.lower)
+    towns = (
+        atlas.find(name, typos=False)
+        for match in named
+        for name in (match[1], match[1].split()[0])
+        if name not in ORDINARY
+    )
+    return any(town and is_famous(town.place) and town.place not in stops for town in towns)
 
 
 def read(message: Message, unclaimed: str, setting: Setting, reading: Reading) -> None:
@@ -115,10 +135,20 @@ def read(message: Message, unclaimed: str, setting: Setting, reading: Reading) -
         subjects.remove("search_flights")  # "a one-way bus"
     if subjects == ["search_experiences"]:
         message.take(SUBJECTS["search_experiences"])
-    if reading.what_if or reading.steps:
+    tools = {step.tool if isinstance(step, Call) else "" for step in reading.steps}
+    if reading.what_if or (tools and not (setting.plan.items and tools <= _ITEM_TOOLS)):
         return
     if setting.plan.stops and "destinations" not in reading.brief:
         _read_alternatives(message, subjects, setting, reading)
+    elif (
+        setting.plan.items
+        and subjects
+        and _other_town(message, setting)
+        and not message.says(rf"{_A_TRIP}|instead|add")
+    ):
+        if message.says(rf"{_LOOKING}|things"):
+            reading.brief, reading.requirements, reading.assumptions = {}, {}, {}
+            reading.note("That place isn't on this trip. Say “add” and its name, or start a new trip for it.")
     elif (
         len(subjects) == 1 and not setting.plan.items and _is_all_that_is_asked(message, subjects[0], reading)
     ):
@@ -143,6 +173,11 @@ def _is_all_that_is_asked(message: Message, tool: str, reading: Reading) -> bool
     if len(reading.brief.get("destinations", ())) > 1 and not message.says(_SEEKING):
         return False
     if tool == "search_ground" and message.says("by (?:train|bus|ferry)") and not message.says(_SEEKING):
+        return False
+    if message.says(
+        r"(?:days?|nights?|weeks?|weekend|fortnight) in [^.?!]{0,80}?(?:with|and) "
+        rf"[^.?!]{{0,20}}?(?:{subject})"
+    ):
         return False
     if message.says(rf"(?:only|just) (?:need |want )?(?:an? |the )?(?:{subject})"):
         return True
@@ -238,9 +273,11 @@ def _read_other_stay(
     changing = message.take(r"swap|replace|hate") or message.says(
         r"switch|change|move|different|another|instead|don't like"
     )
-    if message.unread() and not looking:
+    if message.says(r"(?:don't|not|without)(?: \w{1,5}){0,2} (?:chang|switch|mov)\w{0,3}|same hotel|keep"):
+        changing = False
+    if message.unread() and not looking and not search.keys() - {"stop"}:
         return
     if changing or (not looking and search.keys() - {"stop"}):
         reading.steps.append(Switch(search))
-    elif looking or not reading.update:
+    elif looking or (not reading.update and not message.says("don't|not|keep")):
         reading.steps.append(Call("search_stays", search))

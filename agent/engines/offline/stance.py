@@ -8,7 +8,8 @@ from agent.engines.offline.text import Message
 _BETWEEN = (
     r"(?: (?:a|an|the|any|all|of|to|be|in|on|for|with|about|by|at|too|so|that|much|many|more|big|huge|really"
     r"|very|want|wanna|like|love|enjoy|fancy|into|fans?|keen|interested|interest|do|doing|go|going|take"
-    r"|taking|use|using|involve|involving|include|have|having|need|visit|visiting|see|seeing|stay|staying"
+    r"|taking|use|using|add|book|try|involve|involving|include|have|having|need|visit|visiting|see|seeing"
+    r"|stay|staying"
     r"|eat|eating|get|plan|planning|travel|travell?ing|rely|relying|consider|considering|intend|wish|prefer"
     r"|ourselves|form|kind|hotel|longer|air)\b){0,6}"
 )

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from pydantic import ValidationError
+
 from agent.engines.offline import (
     arranged,
     dates,
@@ -19,7 +21,9 @@ from agent.engines.offline import (
 )
 from agent.engines.offline.reading import Call, Reading, Setting
 from agent.engines.offline.text import NUMBER, Message, number
+from trips.planning import words
 from trips.planning.briefing import open_question
+from trips.planning.updates import BriefUpdate
 
 _TRAVEL_TALK = (
     r"trip|travel\w{0,4}|holiday|vacation|getaway|honeymoon|itinerary|visit\w{0,3}|go(?:ing)? to|fly\w{0,3}"
@@ -40,7 +44,19 @@ def understand(text: str, setting: Setting) -> Reading:
     reading = _read(Message(_completed(message, setting)), setting)
     if setting.earlier:
         _resume(message, setting, reading)
+    _drop_impossible(reading)
     return reading
+
+
+def _drop_impossible(reading: Reading) -> None:
+    """One silly number, such as "0 adults", must not cost the rest of the message."""
+    try:
+        BriefUpdate.model_validate(reading.update)
+    except ValidationError as error:
+        for field, *inner in (problem["loc"] for problem in error.errors()):
+            name = str(inner[0] if field == "requirements" else field)
+            (reading.requirements if field == "requirements" else reading.brief).pop(name, None)
+            reading.question = f"I can't plan with what you gave for {words.label(name)}. What did you mean?"
 
 
 def _read(message: Message, setting: Setting) -> Reading:

@@ -60,10 +60,11 @@ FILLER = _words("""
     eating cuisine cuisines culinary dishes taste tasting sample savor savour indulge open friendly local
     round roundtrip sights sightseeing attractions attraction activities opportunity chance course point
     order purpose sounds feel guys someone everyone other's privacy sometime someday she's he's they're
-    anniversary birthday celebrate celebrating treat ready went stayed left flew came took raised added
-    moved upgrade downgrade shouldn't wouldn't couldn't bound reach reaching proceed proceeding kick kicking
-    interesting dream dreaming family happy glad afraid unfortunately anyway basically totally honestly
-    yourself mid comfort comfortable pay paying fans fan lovers lover enthusiasts check
+    anniversary birthday extend shorten join joining celebrate celebrating treat ready went stayed left flew
+    came took raised added moved upgrade downgrade shouldn't wouldn't couldn't bound reach reaching proceed
+    proceeding kick kicking interesting dream dreaming family happy glad afraid unfortunately anyway
+    basically totally honestly yourself mid comfort comfortable pay paying fans fan lovers lover enthusiasts
+    check
 """)
 
 # Words that do ask for something, but are no place however many villages bear the name.

@@ -108,7 +108,8 @@ WISHES = (
     Wish(r"stairs|steps", {}, {"step_free": True}),
     Wish(
         r"relax(?:ed|ing)?(?: pace)?|slow(?:er)?(?:[ -]paced?| down)?|leisurely|laid[ -]back|easy[ -]?going"
-        r"|chill(?:ed)?|take it easy|unhurried|(?:more )?(?:free time|downtime)"
+        r"|chill(?:ed)?|take it easy|unhurried|fewer (?:activities|things|sights)"
+        r"|(?:more )?(?:free time|downtime)"
         r"|too (?:busy|packed|full|much)",
         {"pace": "relaxed"},
     ),
