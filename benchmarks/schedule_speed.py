@@ -84,7 +84,7 @@ def main() -> None:
     planning(1, 5, 1, 0)()  # loads the calendars
     cases: list[tuple[str, float, Callable[[int], Callable[[], Plan]]]] = [
         ("adding a visit to a planned week", 0.05, touching_up),
-        ("7 days over 25 places", 0.2, partial(planning, 7, 25, 1)),
+        ("7 days over 25 places", 0.15, partial(planning, 7, 25, 1)),
         ("7 days over 60 places", 0.5, partial(planning, 7, 60, 1)),
         ("30 days over 600 places", 5, partial(planning, 30, 600, 1)),
         ("90 days at 20 stops of 25 places", 5, partial(planning, 90, 25, 20)),

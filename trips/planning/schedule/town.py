@@ -28,7 +28,7 @@ _FOR_ITS_DAY = {Claim.CANDIDATE: 0, Claim.PLANNED: 1000, Claim.ASKED_FOR: 5000, 
 _FOR_THE_DAY_ASKED = 60_000
 _STAKE = 15
 _HOLIDAY_RISK = 90  # usual hours may not hold
-_SETTLING_STEPS, _FILLING_STEPS = 40, 60  # for each day, up to a limit
+_SETTLING_STEPS, _FILLING_STEPS = 25, 50  # for each day, up to a limit
 
 
 class Town:
