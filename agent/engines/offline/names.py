@@ -219,7 +219,7 @@ def _is_place(message: Message, name: Name, found: list[Name], *, asked: bool = 
     ):
         return True
     if _is_cased(message, name) and message.before(
-        name.start, rf"(?:{FROM}|{TO}|{VISITING})(?<!with)(?: the)?"
+        name.start, rf"(?:{FROM}|{TO}|{SURELY_TO}|{VISITING})(?<!with)(?: the)?"
     ):
         return True
     if famous and message.before(name.start, rf"(?:{FROM}|{TO})(?: the)?"):

@@ -41,7 +41,8 @@ _TOTALS = (
     rf"(?:{_PEOPLE})(?::| is) (?P<n>{NUMBER})",
     rf"(?:we're|we are|we'll be|we will be|there are|there will be|there'll be) (?:now |only |just )?"
     rf"(?P<n>{NUMBER})(?! ?[a-z]{{0,9}}s\b)",
-    rf"for (?P<n>{NUMBER})(?![ -]?(?:or|to|way|more|of the|hours?|months?|years?|[ap]m"
+    rf"for (?P<n>{NUMBER})(?![ -]?(?:(?:or|to) \d\d? (?:day|night|week)s?|way|more|of the|hours?|months?"
+    rf"|years?|[ap]m"
     rf"|(?:[\w\0]{{1,30}} )?(?:cities|towns))\b)",
 )
 _TICKETS = (

@@ -30,6 +30,8 @@ _PARTS_OF_MONTH = {
     r"mid|middle of": 14,
     r"late|end of": 22,
     r"(?:first|1st) (?:week(?:end)?|half) (?:of|in)": 1,
+    r"first (?:two|2) weeks (?:of|in)": 1,
+    r"last (?:two|2) weeks (?:of|in)": 16,
     r"(?:second|2nd) week(?:end)? (?:of|in)": 8,
     r"(?:third|3rd) week(?:end)? (?:of|in)|second half of": 15,
     r"(?:last|final|fourth|4th) week(?:end)? (?:of|in)": 24,
@@ -42,6 +44,8 @@ def read_part_of_month(message: Message, setting: Setting, reading: Reading) -> 
             year = days.year_number(match["year"], setting.today)
             month = _next_month(days.month_number(match["month"]), year, setting.today)
             start = month.replace(day=day)
+            if "weeks" in match[0]:
+                reading.brief["nights"] = 14
             if "weekend" in match[0]:
                 start = following(start - timedelta(days=day > 22), _FRIDAY)
                 reading.brief["nights"] = 2

@@ -23,6 +23,15 @@ NUMBER = rf"(?:(?<![\d.,:/])\d{{1,3}}(?![.,:/]?\d)|(?:{'|'.join(_NUMBERS)})\b)"
 _VAGUE_NUMBERS = {"a": 1, "an": 1, "another": 1, "a single": 1, "a couple of": 2, "a couple": 2, "a few": 3}
 COUNT = rf"(?:{NUMBER}|(?:a couple of|a couple|a few|a single|another|an?)(?= ))"
 
+_DIGIT_WORD = "|".join(list(_NUMBERS)[1:10])
+# "Twenty-one" and "two thousand five hundred", of which only the last part would be read.
+_COMPOUND = re.compile(
+    rf"\b((?:twenty|thirty)(?=[ -](?!thousand))|{NUMBER}(?= thousand))[ -](thousand,? (?:and )?)?"
+    rf"({_DIGIT_WORD})\b"
+    r"(?(2) hundred)",
+    re.IGNORECASE,
+)
+
 _PUNCTUATION = str.maketrans("‘’`“”–—−", "'''\"\"---")
 _SHORTHAND = {
     r"\b(do|does|did|is|are|ca|wo|would|should)nt\b": r"\1n't",
@@ -118,12 +127,17 @@ class Message:
         stretches = []
         for stretch in re.finditer(rf"[^{TAKEN},;.!?()]+", self.rest):
             words = list(re.finditer(r"\w+(?:['/:-]\w+)*", stretch[0]))
-            telling = [i for i, word in enumerate(words) if not FILLER.issuperset(word[0].split("-"))]
+            telling = [i for i, word in enumerate(words) if not all(map(_is_filler, word[0].split("-")))]
             if telling:
                 first, last = words[max(0, telling[0] - 3)], words[min(len(words) - 1, telling[-1] + 1)]
                 said = self.text[stretch.start() + first.start() : stretch.start() + last.end()]
                 stretches.append(re.sub(r"^(?:and|but|or) | (?:and|or|in|on|for|to|with|from|at)$", "", said))
         return stretches
+
+
+def _is_filler(word: str) -> bool:
+    stem = re.sub(r"(?:'s|ing|ed|s)$", "", word)
+    return word in FILLER or (len(stem) > 2 and not FILLER.isdisjoint((stem, stem + "e")))
 
 
 @cache
@@ -137,7 +151,15 @@ def _tidy(typed: str) -> str:
     text = re.sub(r"[\x00-\x1f]", " ", text)
     for pattern, meaning in _SHORTHAND.items():
         text = re.sub(pattern, meaning, text, flags=re.IGNORECASE)
+    text = _COMPOUND.sub(_in_digits, text)
     return re.sub(r"\b[A-Za-z]{5,14}\b", lambda word: _mended(word[0]), text)
+
+
+def _in_digits(match: re.Match[str]) -> str:
+    first, joint, last = (word.lower() for word in match.groups(""))
+    if joint:
+        return f"{number(first) * 1000 + number(last) * 100:,}"
+    return str(number(first) + number(last))
 
 
 def _mended(word: str) -> str:

@@ -40,6 +40,8 @@ DATES = {
     "a weekend in Rome in March": {"start": "2027-03-12", "nights": 2},
     "A week in Lisbon": {"nights": 7, "budget": "absent", "assumed": "absent"},
     "a fortnight in Crete": {"nights": 14},
+    "Rome for twenty-one days": {"nights": 20},
+    "Rome, the first two weeks of April": {"start": "2027-04-01", "nights": 14},
     "5 days 4 nights in Dubai": {"nights": 4},
 }
 MONEY = {
@@ -51,6 +53,7 @@ MONEY = {
     "Rome $600pp": {"budget": "600 USD each"},
     "Rome, budget of 2.5k eur": {"budget": "2500 EUR"},
     "Rome, 1500 quid": {"budget": "1500 GBP"},
+    "Rome, two thousand five hundred dollars": {"budget": "2500 USD"},
     "Rome, budget 3000 2 people": {"budget": "3000 USD", "adults": 2},
     "Rome, between $3000 and $4000": {"budget": "4000 USD"},
     "rome may 3-10 2 adults 3000": {"budget": "3000 USD", "assumed": {"budget"}},
@@ -63,6 +66,7 @@ PARTY = {
     "my wife and I want to see Rome": {"adults": 2},
     "mum and I fancy Rome": {"adults": 2},
     "solo trip to Rome": {"adults": 1},
+    "a trip for 2 to Rome": {"adults": 2},
     "3 of us to Rome": {"adults": 3},
     "Rome with 5 friends": {"adults": 6},
     "Rome, four friends": {"adults": 4},
