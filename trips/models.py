@@ -119,6 +119,7 @@ class Listing(models.Model):
     trip = models.ForeignKey(Trip, models.CASCADE, related_name="listings")
     search = models.ForeignKey("providers.Search", models.PROTECT, related_name="+")
     offer_ids = models.JSONField()
+    in_conversation = models.BooleanField(default=True, help_text="False if made only to price a concession.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

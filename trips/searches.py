@@ -48,6 +48,7 @@ class Searches:
     def __init__(self, trip: Trip, watcher: Watcher | None = None) -> None:
         self.trip, self._watcher = trip, watcher
         self.ranked_for: Plan | None = None  # the plan being worked on, where that isn't the saved one
+        self._in_conversation = True
         self._results: dict[Query, Result] = {}
         self._listed: dict[Query, Found] = {}
 
@@ -72,7 +73,7 @@ class Searches:
     def unwatched(self) -> "Searches":
         """For trying alternatives, whose searches would crowd the conversation."""
         quiet = copy(self)
-        quiet._watcher = None
+        quiet._watcher, quiet._in_conversation = None, False
         return quiet
 
     def lead_with(self, plan: Plan) -> None:
@@ -92,7 +93,11 @@ class Searches:
         tokens = {query: watcher.started(title_of(query), query) for query in queries} if watcher else {}
         for query, result, milliseconds in _side_by_side(queries):
             offers = ranking.shortlist(result, plan, order)
-            listing = self.trip.listings.create(search_id=result.search_id, offer_ids=[o.id for o in offers])
+            listing = self.trip.listings.create(
+                search_id=result.search_id,
+                offer_ids=[o.id for o in offers],
+                in_conversation=self._in_conversation,
+            )
             self._results[query], self._listed[query] = (
                 result,
                 Found(result, listing.pk, offers, milliseconds),
@@ -114,7 +119,7 @@ def find_offer(trip: Trip, offer_id: str) -> Offer:
 def latest_offers(trip: Trip, kind: str | None = None) -> tuple[Offer, ...]:
     """The newest list, in the order shown. `kind` is a query's: flights, stays, ground or experiences."""
     listings = trip.listings.filter(search__kind=kind) if kind else trip.listings.all()
-    listing = listings.select_related("search").order_by("pk").last()
+    listing = listings.filter(in_conversation=True).select_related("search").order_by("pk").last()
     return offers_in(listing, gateway.load(listing.search)) if listing else ()
 
 

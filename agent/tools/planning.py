@@ -44,7 +44,9 @@ def draft_trip(context: ToolContext, arguments: Draft) -> ToolResult:
     cost = summary.of_cost(plan) if is_new else cost_difference(before, plan)
     told = summary.paragraphs(
         summary.of_brief(plan),
-        summary.of_items(plan) if is_new else moves(before, plan) or "The plan needed no change.",
+        summary.of_items(plan)
+        if is_new
+        else moves(before, plan) or "The travel, stays and days are the same.",
         " ".join(drafted.notes),
         ("" if drafted.is_whole else "Counting only what I found: ") + cost,
         summary.of_assumptions(plan, before),

@@ -1,6 +1,6 @@
 """The world's towns, islands, regions, countries and airports. See docs/atlas.md."""
 
-from providers.atlas.airports import airport, airport_size, airports_for
+from providers.atlas.airports import airport, airport_named, airport_size, airports_for
 from providers.atlas.land import same_landmass
 from providers.atlas.names import Match, find, suggest
 from providers.atlas.tables import get
@@ -9,6 +9,7 @@ from providers.atlas.towns import nearest_town, towns_in
 __all__ = [
     "Match",
     "airport",
+    "airport_named",
     "airport_size",
     "airports_for",
     "find",

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 import airportsdata
 
 from providers.atlas.land import landmass
+from providers.atlas.spelling import name_key
 from providers.atlas.tables import entries, entry, rows
 from providers.geo import Position
 from providers.places import Airport, Place
@@ -64,6 +65,26 @@ def airport(code: str) -> Airport | None:
         position=Position(facts["lat"], facts["lon"]),
         zone=facts["tz"],
     )
+
+
+def airport_named(text: str) -> Airport | None:
+    """A large airport by its own name, such as "Heathrow" or "London Gatwick airport"."""
+    return _by_name().get(_name_words(text))
+
+
+@cache
+def _by_name() -> dict[frozenset[str], Airport]:
+    names = {}
+    for served in sorted(_served().values(), key=lambda served: served.size):
+        words = _name_words(served.airport.name)
+        own = words - _name_words(served.airport.city)
+        if served.size >= 2 and own:
+            names |= {own: served.airport, own | _name_words(served.airport.city): served.airport}
+    return names
+
+
+def _name_words(name: str) -> frozenset[str]:
+    return frozenset(name_key(name).split()) - {"airport", "international"}
 
 
 def airport_size(code: str) -> int:

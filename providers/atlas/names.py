@@ -9,6 +9,7 @@ from babel.numbers import get_territory_currencies
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from providers.atlas.airports import airport_named
 from providers.atlas.spelling import name_key
 from providers.atlas.tables import Entry, entries, lines, row
 from providers.places import Place, PlaceKind
@@ -55,7 +56,7 @@ def find(
     readings = list(_readings(text))
     for mend in (False, True) if typos else (False,):
         for name, qualifiers in readings:
-            named = _misspelt(name) if mend else _named(name)
+            named = _misspelt(name) if mend else _named(name) if qualifiers else _named_alone(name)
             scores = {
                 entry: score
                 for entry, score in named.items()
@@ -134,6 +135,17 @@ def _named(name: str) -> _Scores:
     ):
         return _keyed(f"@{name}") or scores
     return scores
+
+
+def _named_alone(name: str) -> _Scores:
+    """With no qualifier to settle it, a town's own name beats a former name, and Heathrow is the airport."""
+    scores = _named(name)
+    own = [entry.place for entry, score in scores.items() if score == entry.fame]
+    airport = None if any(entry.known for entry in scores) else airport_named(name)
+    if airport and all(place.position.km_to(airport.position) > CLOSE_KM[1] for place in own):
+        return _keyed(f"@{airport.code}") or scores
+    countries = {place.country for place in own}
+    return {e: score for e, score in scores.items() if score == e.fame or e.place.country not in countries}
 
 
 def _misspelt(name: str) -> _Scores:

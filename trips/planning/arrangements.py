@@ -117,7 +117,7 @@ def _with_estimate(item: Item, estimate: Item) -> Item:
 def _terminus(name: str, mode: Mode) -> Airport | Place:
     if mode is not Mode.FLIGHT:
         return find_place(name).place
-    return atlas.airport(name.upper()) or atlas.airports_for(find_place(name).place)[0]
+    return atlas.airport(name) or atlas.airport_named(name) or atlas.airports_for(find_place(name).place)[0]
 
 
 def _anchored(plan: Plan, item: Item, today: date) -> Plan:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, time
 from enum import StrEnum
 
+from providers.geo import Position
 from providers.money import Money
 from providers.offers import Diet, RoomType
 from providers.places import Place, country_name
@@ -13,6 +14,7 @@ from providers.queries import Amenity, Cabin, Interest, Mode, Party
 MAX_DAYS = 90
 MAX_STOPS = 20
 MAX_TRAVELLERS = 20
+FAR_FROM_HOME_KM = 1500
 
 
 class Pace(StrEnum):
@@ -121,6 +123,16 @@ class Brief:
         return self.rooms or min(
             self.party.adults, max(-(-self.party.adults // 2), -(-len(self.party.children) // 2))
         )
+
+    def mode_between(self, one: Position | None, other: Position | None) -> Mode | None:
+        """The mode stated for the whole trip. "Japan by train" isn't about getting there from Boston."""
+        home, places = self.origin and self.origin.position, [wanted.place for wanted in self.destinations]
+        is_tour = len(places) > 1 or any(not place.is_base for place in places)
+        if is_tour and home and all(home.km_to(place.position) > FAR_FROM_HOME_KM for place in places):
+            ends = (end for end in (one, other) if end)
+            if any(end.km_to(home) < FAR_FROM_HOME_KM / 3 for end in ends):
+                return None
+        return self.requirements.mode
 
     def assuming(self, topic: str, sentence: str) -> "Brief":
         return replace(self, assumptions={**self.assumptions, topic: sentence})

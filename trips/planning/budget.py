@@ -85,7 +85,9 @@ class Budget:
         sentence = f"{'At least' if missing else 'About' if rough else 'In all'} {total}"
         if self.synthetic:
             sentence += " on sample prices"
-        if self.ceiling:
+        if self.ceiling == total:
+            sentence += f", all of your {self.ceiling} budget"
+        elif self.ceiling:
             gap = abs(self.ceiling - total)  # from the rounded total, so that the sentence adds up
             side = "over" if self.is_over else "under"
             sentence += f", {'roughly ' if rough else ''}{gap} {side} your {self.ceiling} budget"

@@ -43,14 +43,14 @@ def legs_of(plan: Plan) -> tuple[Leg, ...]:
             continue
         if origin.position.km_to(destination.position) > SAME_PLACE_KM:
             # With one stop, how they go there is how they come back.
-            into = origin if number == 2 and len(plan.stops) == 1 else destination
-            legs.append(Leg(number, origin, destination, day, stated_mode(brief, into)))
+            ends = (destination, origin) if number == 2 and len(plan.stops) == 1 else (origin, destination)
+            legs.append(Leg(number, origin, destination, day, stated_mode(brief, *ends)))
     return tuple(legs)
 
 
-def stated_mode(brief: Brief, into: Place) -> Mode | None:
+def stated_mode(brief: Brief, origin: Place, into: Place) -> Mode | None:
     own = next((wanted.arrive_by for wanted in brief.destinations if wanted.place.id == into.id), None)
-    return own or brief.requirements.mode
+    return own or brief.mode_between(origin.position, into.position)
 
 
 def is_home_leg(plan: Plan, number: int) -> bool:

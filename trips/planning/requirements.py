@@ -93,7 +93,9 @@ def _mode(item: Item, plan: Plan) -> Iterator[Doubt]:
     if wanted.no_driving:
         met = mode is not Mode.CAR if mode else None
         yield from _judge("no_driving", met, item, "is a drive, and you asked not to drive", "is no drive")
-    if not item.transfer and (stated := _mode_into(item.destination, mode, plan) or wanted.mode):
+    start, end = (point.position if point else None for point in (item.origin, item.destination))
+    stated = _mode_into(item.destination, mode, plan) or plan.brief.mode_between(start, end)
+    if stated and not item.transfer:
         by = "by air" if stated is Mode.FLIGHT else f"by {stated}"
         met = mode is stated if mode or stated is Mode.FLIGHT else None
         yield from _judge("mode", met, item, f"doesn't go {by}, as you asked", f"goes {by}")

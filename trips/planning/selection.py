@@ -11,7 +11,7 @@ from trips.planning.dating import dated
 from trips.planning.draft import draft
 from trips.planning.items import activity, items_for
 from trips.planning.legs import following_transport, leg_number, legs_of
-from trips.planning.needs import Search, is_travellers_own, query_for_nights
+from trips.planning.needs import Search, is_travellers_own, query_for_nights, stay_query
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Stop
 from trips.planning.requirements import SAME_TOWN_KM, assess
 from trips.planning.schedule import schedule
@@ -117,7 +117,7 @@ def _refuse_unusable(
         remedy = "Search again." if doubt.requirement == "party" else "Change that in the brief to choose it."
         raise PlanError(f"{doubt.message} {remedy}")
     if isinstance(offer, StayOffer):
-        if not any(_is_within(offer, stop) for stop in plan.stops):
+        if not any(_is_for(offer, stop, plan) for stop in plan.stops):
             nights = words.span(offer.check_in, offer.check_out)
             raise PlanError(f"{offer.name}, {nights}, doesn't match the trip as it now is. Search again.")
         return
@@ -128,7 +128,10 @@ def _refuse_unusable(
             raise PlanError(f"{describe_item(item)} isn't one of this trip's journeys now. Search again.")
 
 
-def _is_within(stay: StayOffer, stop: Stop) -> bool:
+def _is_for(stay: StayOffer, stop: Stop, plan: Plan) -> bool:
+    """All the stop's nights, or all that the traveller's own stays leave."""
+    rest = stay_query(plan.without(item for item in plan.items if not is_travellers_own(item)), stop)
+    spans = [(stop.arrive, stop.depart), *([(rest.check_in, rest.check_out)] if rest else [])]
     town = stop.place.position
     in_town = not (stay.position and town) or stay.position.km_to(town) <= SAME_TOWN_KM
-    return in_town and stop.arrive <= stay.check_in and stay.check_out <= stop.depart
+    return in_town and (stay.check_in, stay.check_out) in spans

@@ -167,7 +167,10 @@ class _Layout:
         brief = self.plan.brief
         if km < NEAR_ENOUGH_KM:
             days = 0
-        elif brief.requirements.no_flying or stated_mode(brief, destination) not in (None, Mode.FLIGHT):
+        elif brief.requirements.no_flying or stated_mode(brief, origin, destination) not in (
+            None,
+            Mode.FLIGHT,
+        ):
             days = days_on_the_road(round(km / ROAD_KM_PER_HOUR * 60)) if km > 1400 else 0
         else:
             days = usual_days_later(airports_for(origin)[0], airports_for(destination)[0])

@@ -13,8 +13,6 @@ from agent.engines.offline.stance import Stance, stance
 from agent.engines.offline.text import COUNT, Message, number
 from providers.places import Place
 
-OVER_LAND_KM = 1500
-
 _MODES = {
     "train": r"train|rail|eurostar|shinkansen",
     "bus": r"bus|coach",
@@ -83,31 +81,6 @@ def details_for(
                 mentions.anchors.append((mention, details.setdefault("present_on", [])))
                 message.take(r"wedding|conference|meeting|event|appointment")
     return details
-
-
-def keep_mode_ashore(names: list[Name], setting: Setting, reading: Reading) -> None:
-    """ "Tokyo and Kyoto by train, from Boston" is not about the journey from Boston."""
-    held = [
-        Wanted(stop.place.full_name, stop.place)
-        for stop in setting.plan.stops
-        if isinstance(stop.place, Place)
-    ]
-    stops = reading.brief.get("destinations") or [{"place": stop.text} for stop in held]
-    named = {name.text: name.place for name in (*held, *names) if isinstance(name, Wanted | Name)}
-    home = named.get(reading.brief["origin"]) if "origin" in reading.brief else setting.brief.origin
-    mode, first = reading.requirements.get("mode"), named.get(stops[0]["place"]) if stops else None
-    if not (mode and first) or (len(stops) == 1 and first.is_base):
-        return
-    if isinstance(home, Place) and home.position.km_to(first.position) < OVER_LAND_KM:
-        return
-    del reading.requirements["mode"]
-    for stop in stops[1:]:
-        stop.setdefault("arrive_by", mode)
-    if len(stops) > 1:
-        reading.brief |= {"destinations": stops, "keep_order": True}
-        reading.note(f"I took the {mode} to be for travel between the stops, and kept them in this order.")
-    else:
-        reading.note(f"To go by {mode} between stops, name each leg, such as “{mode} to” and the town.")
 
 
 def date_anchors(mentions: Mentions, setting: Setting, reading: Reading) -> None:

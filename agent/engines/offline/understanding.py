@@ -112,7 +112,6 @@ def _read_brief(message: Message, setting: Setting, reading: Reading) -> None:
     found = names.take_names(message, setting, found)
     places.read(message, found, mentions, setting, reading)
     preferences.read_modes(message, setting, reading)
-    stops.keep_mode_ashore(found, setting, reading)
     dates.settle(message, mentions, period, setting, reading)
     stops.date_anchors(mentions, setting, reading)
     money.read_bare(message, setting, reading)

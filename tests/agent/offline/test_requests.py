@@ -111,10 +111,7 @@ PLACES = {
         "nights": 9,
     },
     "Berlin to Prague by train": {"mode": "train"},
-    "Tokyo and Kyoto by train, from Boston": {
-        "to": ["Tokyo", ("Kyoto", {"arrive_by": "train"})],
-        "mode": "absent",
-    },
+    "Tokyo and Kyoto by train, from Boston": {"to": ["Tokyo", "Kyoto"], "mode": "train"},
 }
 WISHES = {
     "we love food and architecture": {"interests": ["food", "architecture"]},

@@ -144,3 +144,13 @@ def test_full_names_and_ids_lead_back_to_their_places():
 
 def test_the_extract_stays_within_five_megabytes():
     assert sum(file.stat().st_size for file in EXTRACT.iterdir()) <= 5_000_000
+
+
+@pytest.mark.parametrize("name", ["Allentown", "Harrisburg", "Waterloo"])
+def test_a_towns_own_name_beats_another_towns_former_one(name):
+    assert find(name, near=[find("Boston").place]).place.name == name
+
+
+@pytest.mark.parametrize(("name", "town"), [("Heathrow", "London"), ("O'Hare airport", "Chicago")])
+def test_a_large_airports_name_means_its_city(name, town):
+    assert find(name).place.name == town

@@ -173,3 +173,10 @@ def test_a_booked_dinner_stays_put_when_the_trip_starts_earlier(week):
 @pytest.mark.parametrize("seed", range(9000, 9012))
 def test_a_random_request_has_no_error_or_says_that_nothing_fits(seed):
     assert outcome(random_request(seed))[1] == []
+
+
+def test_a_tour_by_train_still_flies_there_from_another_continent():
+    result = drafted(origin="Boston", to=["Tokyo", "Kyoto"], month="2027-04", requirements={"mode": "train"})
+
+    assert modes(result.plan) == ["flight", "train", "flight"]
+    assert errors(result.plan) == []
