@@ -5,7 +5,7 @@ then saved only if the trip is still at that revision; if not, it is worked out 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from django.db import transaction
@@ -16,6 +16,7 @@ from trips.access import Access, Role
 from trips.accounts.models import User
 from trips.models import Preview, Revision, Trip, dump_plan
 from trips.planning.briefing import first_plan
+from trips.planning.commitments import displaced
 from trips.planning.plan import Change, Plan, PlanError
 from trips.planning.settle import settle
 
@@ -117,7 +118,7 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
     before = revisions.get(number=undone.number - 1)
     pinned_then = {item.id for item in undone.plan.items if item.pinned}
     staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
-    restored = replace(before.plan.with_items(*staying), home_currency=plan.home_currency)
+    restored = before.plan.without(displaced(before.plan, staying)).with_items(*staying)
     return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
 
 

@@ -88,7 +88,7 @@ def _troubles(drafted: Draft) -> list[str]:
         own = any(item.chosen or item.is_fixed for item in drafted.plan.items)
         keeping = " and keeps what you picked" if own else ""
         troubles.append(
-            f"Nothing fits your {drafted.plan.brief.budget} budget. This is the cheapest trip I found "
-            f"that meets your requirements{keeping}, and it is about {drafted.shortfall.rounded()} over."
+            f"Nothing fits your {drafted.plan.brief.budget} budget. With your daily allowances, this is the "
+            f"cheapest trip I found that meets your requirements{keeping}."
         )
     return troubles

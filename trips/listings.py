@@ -11,12 +11,13 @@ from providers.results import Result
 from trips import ranking
 from trips.models import Listing, Trip
 from trips.planning.budget import budget_of
+from trips.planning.commitments import displaced
 from trips.planning.items import items_for
 from trips.planning.legs import flight_query, legs_of
 from trips.planning.plan import Plan
 from trips.planning.requirements import Doubt, assess
 from trips.planning.search_words import outcome_of, title_of
-from trips.planning.selection import displaced_by, is_selected
+from trips.planning.selection import breaks_a_ticket, is_selected
 from trips.planning.worth import cost_of, km_from_sights, planned_sights
 from trips.searches import offers_in
 
@@ -65,17 +66,18 @@ def candidates(offers: Sequence[Offer], plan: Plan) -> list[Candidate]:
 
     def candidate(offer: Offer) -> Candidate:
         cost, selected = cost_of(offer, plan), is_selected(offer, plan)
-        old = [item.price and plan.convert(item.price) for item in displaced_by(offer, plan)]
+        items = items_for(offer, plan.brief.party)
+        old = [item.price and plan.convert(item.price) for item in displaced(plan, items)]
         extra = cost - Money.sum(filter(None, old), plan.currency) if cost and not selected else None
         nonstop = ["Nonstop"] if isinstance(offer, FlightOffer) and not offer.stops else []
         return Candidate(
             offer=offer,
             cost=cost,
-            difference=extra if old and all(old) else None,
+            difference=extra if old and all(old) and not breaks_a_ticket(plan, items) else None,
             selected=selected,
             fits_budget=remaining is None or (extra or remaining * 0) <= remaining,
             badges=[*won.get(offer.id, ()), *nonstop],
-            doubts=[doubt for item in items_for(offer, plan.brief.party) for doubt in assess(item, plan)],
+            doubts=[doubt for item in items for doubt in assess(item, plan)],
             km_from_sights=km_from_sights(offer.position, sights) if isinstance(offer, StayOffer) else None,
         )
 

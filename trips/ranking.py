@@ -11,7 +11,7 @@ from providers.queries import ExperienceQuery, FlightQuery
 from providers.results import Result
 from trips.planning.items import items_for
 from trips.planning.plan import Kind, Plan
-from trips.planning.requirements import assess
+from trips.planning.requirements import assess, is_doubtful_stay
 from trips.planning.worth import cost_of, km_from_sights, planned_sights, worths
 
 SHORTLIST = 20
@@ -30,7 +30,9 @@ def shortlist(result: Result, plan: Plan, order: Order = "best") -> list[Offer]:
     offers = [offer for offer in result.offers if suits(offer, plan)] or list(result.offers)
     if not (order == "best" and isinstance(result.query, ExperienceQuery) and result.query.text):
         measures = _measures(offers, plan)  # a search by name stays in the source's order of match
-        offers.sort(key=lambda offer: (measures[order](offer), measures["best"](offer)))
+        offers.sort(
+            key=lambda offer: (_is_doubtful(offer, plan), measures[order](offer), measures["best"](offer))
+        )
     return trimmed(offers, result, plan)
 
 
@@ -57,6 +59,10 @@ def badges(offers: Sequence[Offer], plan: Plan) -> dict[str, list[str]]:
         if measures[order](winner) < math.inf:
             winners.setdefault(winner.id, []).append(badge)
     return winners
+
+
+def _is_doubtful(offer: Offer, plan: Plan) -> bool:
+    return any(is_doubtful_stay(item, plan) for item in items_for(offer, plan.brief.party))
 
 
 def _measures(offers: Sequence[Offer], plan: Plan) -> dict[Order, _Measure]:

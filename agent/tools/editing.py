@@ -70,4 +70,5 @@ def pin_item(context: ToolContext, arguments: PinItem) -> ToolResult:
 @tool("Removing", writes=True)
 def remove_item(context: ToolContext, arguments: OneItem) -> ToolResult:
     """Take an item or idea out of the trip. Both flights of a ticket go together."""
-    return reported(context, edits.remove(context.plan, arguments.item_id, context.searches))
+    item = context.plan.item(arguments.item_id)
+    return reported(context, edits.remove(context.plan, item.id, context.searches))

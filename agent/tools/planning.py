@@ -137,6 +137,10 @@ def _brief_only(before: Plan, change: Change, question: str) -> ToolResult:
     told = ""
     if plan.brief != before.brief:
         told = summary.paragraphs(f"So far: {summary.of_brief(plan)}", summary.of_assumptions(plan, before))
+        if plan.items:
+            told = summary.paragraphs(
+                told, "The plan and its prices are still for the old brief until it is re-planned."
+            )
     return ToolResult(told, {"brief": views.trip(plan)["brief"]}, change, question=question)
 
 

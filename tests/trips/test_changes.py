@@ -11,7 +11,7 @@ from tests.trips.planning.drafts import BARCELONA_WEEK, update
 from trips import changes, drafting, previews
 from trips.access import Role, access_trip
 from trips.models import Revision, Trip
-from trips.planning import edits
+from trips.planning import arrangements, edits
 from trips.planning.plan import Change, Item, Kind, PlanError
 from trips.planning.settle import settle
 from trips.searches import Searches
@@ -158,3 +158,13 @@ def test_a_discarded_preview_cannot_be_applied(access, preview):
 
     with pytest.raises(PlanError, match="discarded"):
         apply_preview(access, preview)
+
+
+def test_going_back_past_a_stay_that_is_now_pinned_does_not_double_it(access):
+    (stop,) = draft_week(access).plan.stops
+    changes.apply(access, lambda plan: arrangements.add_stay(plan, "A flat", stop))
+    changes.apply(access, lambda plan: edits.pin(plan, plan.of_kind(Kind.STAY)[0].id))
+
+    undo(access, 2)
+
+    assert [stay.title for stay in plan_of(access).of_kind(Kind.STAY)] == ["A flat"]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('trips', '0001_initial'),
+        ("trips", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='listing',
-            name='in_conversation',
-            field=models.BooleanField(default=True, help_text='False if made only to price a concession.'),
+            model_name="listing",
+            name="in_conversation",
+            field=models.BooleanField(default=True, help_text="False if made only to price a concession."),
         ),
     ]

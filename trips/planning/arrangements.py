@@ -11,6 +11,7 @@ from providers.queries import Mode
 from providers.sources.base import offer_id
 from trips.planning.brief import Need
 from trips.planning.briefing import find_place
+from trips.planning.commitments import displaced, replacing
 from trips.planning.compare import describe_item, moves
 from trips.planning.dating import dated
 from trips.planning.draft import draft
@@ -20,9 +21,10 @@ from trips.planning.legs import is_home_leg, leg_number, leg_served
 from trips.planning.needs import Search
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Stop
 from trips.planning.schedule import schedule
-from trips.planning.selection import around_transport, on_same_legs
+from trips.planning.selection import around_transport
 
 LONGEST_JOURNEY = timedelta(hours=72)
+LONGEST_CONNECTION = timedelta(hours=24)
 _OWN = Receipt(source="traveller")
 
 
@@ -72,21 +74,22 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime) -> Chan
     """It replaces whatever made the same leg. Giving the times of an estimated leg keeps its fare."""
     if item.first_day and item.first_day < now.date():
         raise PlanError("That day has already passed.")
+    plan, item = _joined(plan, item)
     based = _anchored(plan, item, now.date())
     require_stops(based)
-    old = on_same_legs([item], based)
-    if booked := next((other for other in old if other.booked), None):
-        raise PlanError(f"{booked.title} is booked, so it can't be replaced.")
-    if estimate := next((o for o in old if o.kind is Kind.GROUND and o.mode is item.mode), None):
-        item = _with_estimate(item, estimate)
-    added = around_transport(based.without(old).with_items(item), [item], search, now)
-    if len(added.stops) > 1 and item.kind is Kind.FLIGHT and is_home_leg(added, leg_number(item, added) or 0):
+    summary = f"Added your {describe_item(item)}"
+    number = leg_number(item, based)
+    if number is None:
+        note = "It doesn't join home or any of the stops. If it has a connection, add that too."
+        return Change(based.with_items(item), summary, (note,))
+    same_way = (old for old in displaced(based, [item]) if old.kind is Kind.GROUND and old.mode is item.mode)
+    if estimate := next((old for old in same_way if old.offer), None):
+        item = _timed(estimate, item)
+    added = around_transport(replacing(based, [item]), [item], search, now)
+    if len(added.stops) > 1 and item.kind is Kind.FLIGHT and is_home_leg(added, number):
         added = dated(added, now.date())  # where they land or leave from may change the best order
     added = draft(added, search, now).plan
-    notes = moves(plan.with_items(item), added) if plan.items else []
-    if leg_number(item, added) is None:
-        notes.append("It doesn't join home or any of the stops, so nothing else was changed for it.")
-    return Change(added, f"Added your {describe_item(item)}", tuple(notes))
+    return Change(added, summary, tuple(moves(plan.with_items(item), added) if plan.items else ()))
 
 
 def add_stay(plan: Plan, title: str, stop: Stop) -> Change:
@@ -98,20 +101,37 @@ def add_stay(plan: Plan, title: str, stop: Stop) -> Change:
         end=stop.depart,
         receipt=_OWN,
     )
-    old = [s for s in plan.of_kind(Kind.STAY) if s.first_day and stop.arrive <= s.first_day < stop.depart]
-    if booked := next((other for other in old if other.booked), None):
-        raise PlanError(f"{booked.title} is booked, so it can't be replaced.")
     note = f"I don't know its price or its address, so the days start from the centre of {stop.place.name}."
-    added = schedule(plan.without(old).with_items(stay), (), fill=False)
+    added = schedule(replacing(plan, [stay]), (), fill=False)
     return Change(added, f"Added your stay at {describe_item(stay)}", (note,))
 
 
-def _with_estimate(item: Item, estimate: Item) -> Item:
-    item = replace(item, price=estimate.price, receipt=estimate.receipt, minutes=estimate.minutes)
-    zone = item.destination and item.destination.zone
-    if item.starts_at and item.minutes and zone and not item.ends_at:
-        return replace(item, end=in_zone(item.starts_at + timedelta(minutes=item.minutes), zone))
-    return item
+def _timed(estimate: Item, given: Item) -> Item:
+    """The estimated leg, with its fare, pinned to the traveller's own times."""
+    end, zone = given.end, estimate.destination and estimate.destination.zone
+    if given.starts_at and estimate.minutes and zone and not given.ends_at:
+        end = in_zone(given.starts_at + timedelta(minutes=estimate.minutes), zone)
+    return replace(estimate, start=given.start, end=end, pinned=True)
+
+
+def _joined(plan: Plan, item: Item) -> tuple[Plan, Item]:
+    """A flight that connects with one of their own becomes one journey with it."""
+    for other in plan.of_kind(Kind.FLIGHT) if item.kind is Kind.FLIGHT else ():
+        for first, second in ((other, item), (item, other)):
+            if not (first.origin and second.destination and first.ends_at and second.starts_at):
+                continue
+            connects = first.destination == second.origin and first.origin != second.destination
+            on_the_way = leg_number(other, plan) is None and other.offer is None and not other.is_fixed
+            if (
+                connects
+                and on_the_way
+                and timedelta() < second.starts_at - first.ends_at < LONGEST_CONNECTION
+            ):
+                title = f"{first.origin.name} to {second.destination.name}"
+                via = f"Via {second.origin.name}." if second.origin else ""
+                whole = replace(first, title=title, end=second.end, destination=second.destination, note=via)
+                return plan.without([other]), whole
+    return plan, item
 
 
 def _terminus(name: str, mode: Mode) -> Airport | Place:

@@ -106,7 +106,8 @@ class Brief:
     one_way: bool = False
     party: Party = field(default_factory=Party)
     rooms: int | None = None
-    budget: Money | None = None
+    budget: Money | None = None  # for the whole party
+    budget_per_person: bool = False  # it was stated for each, and so grows with the party
     interests: tuple[Interest, ...] = ()
     pace: Pace = Pace.BALANCED
     comfort: Comfort = Comfort.STANDARD

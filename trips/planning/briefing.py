@@ -11,6 +11,7 @@ from providers.places import Place, PlaceKind
 from providers.queries import Party
 from trips.planning import words
 from trips.planning.brief import MAX_STOPS, MAX_TRAVELLERS, Brief, Destination, Need, Requirements
+from trips.planning.commitments import refuse_to_strand
 from trips.planning.dating import dated, with_dates
 from trips.planning.plan import Plan, PlanError, Question
 from trips.planning.stops import TOO_MANY_STOPS
@@ -61,7 +62,9 @@ def update_brief(plan: Plan, update: BriefUpdate, today: date) -> Briefed:
     updated = replace(plan, brief=brief)
     if _route_of(brief) != _route_of(plan.brief):
         try:
-            updated = dated(updated, today)
+            laid_out = dated(updated, today)
+            refuse_to_strand(plan, laid_out)
+            updated = laid_out
         except PlanError as error:
             problems.append(str(error))
             # A planned trip keeps its route. A new one keeps what was said, for the answer to build on.
@@ -135,6 +138,8 @@ def _with_party(brief: Brief, update: BriefUpdate) -> Brief:
     party = Party(update.adults or brief.party.adults, children)
     if party.size > MAX_TRAVELLERS:
         raise PlanError(f"Voyager plans for up to {MAX_TRAVELLERS} travellers. Split a larger group in two.")
+    if brief.budget and brief.budget_per_person:
+        brief = replace(brief, budget=brief.budget / brief.party.size * party.size)
     return replace(brief, party=party)
 
 
@@ -145,6 +150,10 @@ def _with_preferences(brief: Brief, update: BriefUpdate, currency: str) -> Brief
     for name in _AMOUNT_FIELDS:
         if amount := changes.get(name):
             changes[name] = money_of(amount, currency, brief.party.size if name == "budget" else 1)
+    if "budget" in changes:
+        if update.budget and not update.budget.amount:
+            raise PlanError("A budget has to be more than nothing. Clear it to plan without one.")
+        changes["budget_per_person"] = bool(update.budget and update.budget.per_person)
     if wanted := update.requirements:
         stated = _stated(wanted, tuple(type(wanted).model_fields), Requirements())
         if wanted.nightly_ceiling:

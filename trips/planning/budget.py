@@ -85,12 +85,14 @@ class Budget:
         sentence = f"{'At least' if missing else 'About' if rough else 'In all'} {total}"
         if self.synthetic:
             sentence += " on sample prices"
-        if self.ceiling == total:
-            sentence += f", all of your {self.ceiling} budget"
-        elif self.ceiling:
-            gap = abs(self.ceiling - total)  # from the rounded total, so that the sentence adds up
-            side = "over" if self.is_over else "under"
-            sentence += f", {'roughly ' if rough else ''}{gap} {side} your {self.ceiling} budget"
+        if self.ceiling:
+            gap, side = self.ceiling - total, "over" if self.is_over else "under"
+            if self.ceiling == self.total:
+                sentence += f", all of your {self.ceiling} budget"
+            elif rough and abs(gap.amount) < 1:
+                sentence += f", just {side} your {self.ceiling} budget"
+            else:
+                sentence += f", {'roughly ' if rough else ''}{abs(gap)} {side} your {self.ceiling} budget"
         if missing:
             sentence += f", before {missing} item{'s' * (missing > 1)} with no known cost"
         return sentence + "."

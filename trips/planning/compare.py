@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from providers.offers import FlightOffer
+from providers.queries import Cabin
 from trips.planning import words
 from trips.planning.budget import budget_of
 from trips.planning.checks import check
@@ -39,6 +40,9 @@ def moves(before: Plan, after: Plan) -> list[str]:
     sentences = []
     if before.stops != after.stops and after.stops:
         sentences.append(f"Stops: {stops_of(after)}.")
+    if before.brief.party.size != after.brief.party.size:
+        rooms = words.count(after.brief.room_count, "room")
+        sentences.append(f"Priced again for {words.party(after.brief.party)}, in {rooms}.")
     old_ids = {item.id for item in before.items}
     sentences += [
         f"{'Stay' if item.kind is Kind.STAY else 'Travel'}: {describe_item(item)}."
@@ -95,7 +99,10 @@ def describe_item(item: Item) -> str:
     if isinstance(item.offer, FlightOffer):
         journey = item.offer.journeys[item.journey]
         stops = words.count(journey.stops, "stop") if journey.stops else "nonstop"
-        return f"{text} ({journey.segments[0].airline}, {stops})"
+        cabin = "" if item.offer.cabin == Cabin.ECONOMY else f", {words.label(item.offer.cabin)}"
+        return f"{text} ({journey.segments[0].airline}, {stops}{cabin})"
+    if item.is_transport and item.ends_at and item.last_day != item.first_day:
+        return f"{text}, arriving on {words.day(item.ends_at.date())} at {item.ends_at:%H:%M}"
     return (
         f"{text} (about {words.duration(item.minutes)})"
         if item.kind is Kind.GROUND and item.minutes

@@ -8,16 +8,17 @@ from decimal import Decimal
 
 from providers.money import Money
 from trips.planning import words
-from trips.planning.brief import Brief, Requirements
+from trips.planning.brief import Brief, Comfort, Requirements
 from trips.planning.budget import budget_of
 from trips.planning.dating import dated
 from trips.planning.draft import Draft, draft
 from trips.planning.gaps import Gap
 from trips.planning.needs import Search
-from trips.planning.plan import Change, Kind, Plan, PlanError
+from trips.planning.plan import Allowance, Change, Kind, Plan, PlanError
 from trips.planning.requirements import describe
+from trips.planning.settle import daily_allowance, settle
 
-MOST_OFFERED = 4
+MOST_OFFERED = 5
 MOST_NIGHTS_CUT = 3
 # Lifting one requirement can show that another stands behind it.
 UNBLOCKING_ROUNDS = 3
@@ -53,8 +54,8 @@ def concessions(failed: Draft, search: Search, now: datetime) -> list[Change]:
     if not failed.shortfall:
         return []
     offered = [_with_more_money(failed, [])]
-    for label, fitting in _cheaper(failed.plan, search, now):
-        offered.append(Change(fitting.plan, _sentence([label])))
+    for label, cheaper in _cheaper(failed.plan, search, now):
+        offered.append(_with_more_money(cheaper, [label]))
         if len(offered) == MOST_OFFERED:
             break
     return offered
@@ -66,12 +67,22 @@ def _cheaper(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, D
     )
     if picks and (again := draft(plan, search, now, afresh=True)).fits:
         yield "give up the travel and stays that you picked", again
+    yield from _thriftier(plan, search, now)
     for name in _COSTLY:
         if getattr(plan.brief.requirements, name):
             label, brief = _lifted(plan.brief, name, ())
             if (lifted := draft(replace(plan, brief=brief), search, now)).fits:
                 yield label, lifted
     yield from _shorter(plan, search, now)
+
+
+def _thriftier(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
+    """Shoestring allowances. They are offered even if they only narrow the gap, as they take no search."""
+    frugal = replace(plan, brief=Brief(comfort=Comfort.BUDGET, budget=plan.brief.budget))
+    food, transport = (daily_allowance(frugal, allowance) for allowance in Allowance)
+    thrifty = replace(plan, brief=replace(plan.brief, food_per_day=food, local_transport_per_day=transport))
+    if budget_of(settle(thrifty)).total < budget_of(plan).total:
+        yield f"eat and get about on {food + transport} a day each", draft(thrifty, search, now)
 
 
 def _shorter(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
@@ -123,12 +134,7 @@ def _unblocked(failed: Draft, search: Search, now: datetime) -> Iterator[Change]
         except PlanError:
             return
         if not failed.gaps:
-            conceded = list(labels.values())
-            yield (
-                _with_more_money(failed, conceded)
-                if failed.shortfall
-                else Change(failed.plan, _sentence(conceded))
-            )
+            yield _with_more_money(failed, list(labels.values()))
             return
 
 
@@ -151,10 +157,13 @@ def _lifted(brief: Brief, name: str, gaps: tuple[Gap, ...]) -> tuple[str, Brief]
 
 def _with_more_money(over: Draft, conceded: list[str]) -> Change:
     brief, shortfall = over.plan.brief, over.shortfall
-    assert brief.budget is not None
-    assert shortfall is not None
+    if not (brief.budget and shortfall):
+        return Change(over.plan, _sentence(conceded))
     more = _rounded_up(shortfall)
-    plan = replace(over.plan, brief=replace(brief, budget=brief.budget + more).confirming("budget"))
+    plan = replace(
+        over.plan,
+        brief=replace(brief, budget=brief.budget + more, budget_per_person=False).confirming("budget"),
+    )
     return Change(plan, _sentence([*conceded, f"spend {more} more"]))
 
 

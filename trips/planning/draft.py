@@ -6,13 +6,15 @@ from datetime import datetime
 from decimal import Decimal
 
 from providers.money import Money
+from providers.offers import GroundOffer
+from providers.queries import Mode
 from providers.results import Status
 from trips.planning import words
 from trips.planning.brief import Need
 from trips.planning.budget import budget_of
 from trips.planning.choice import Chooser
 from trips.planning.gaps import Gap
-from trips.planning.legs import following_transport, leg_number
+from trips.planning.legs import following_transport, ground_query, leg_number
 from trips.planning.market import Market
 from trips.planning.matching import is_named
 from trips.planning.needs import Search, is_travellers_own, passages, sight_queries, stay_query
@@ -48,7 +50,7 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     """Fill a plan that has stops. What is fixed or the traveller's own stays; the rest stays if it can."""
     bookable = plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
     earlier = [item for item in bookable if not is_travellers_own(item)]
-    bare = with_transfers(following_transport(plan.without(earlier)), search)
+    bare = with_transfers(following_transport(_with_fares_for_party(plan.without(earlier), search)), search)
     market = Market(bare, () if afresh else earlier, search, now)
     open_passages = passages(bare, search)
     stays = [stay_query(bare, stop) for stop in bare.stops]
@@ -65,6 +67,18 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     return Draft(scheduled, choice.gaps, tuple(_notes(plan, scheduled, market)))
 
 
+def _with_fares_for_party(plan: Plan, search: Search) -> Plan:
+    """A pinned leg over land keeps its time, but its estimate must be for the party as it now is."""
+    for leg in plan.of_kind(Kind.GROUND):
+        old = leg.offer
+        if isinstance(old, GroundOffer) and old.party != plan.brief.party and not leg.booked:
+            (result,) = search([ground_query(plan, old.origin, old.destination, old.day)], listed=False)
+            for way in result.offers:
+                if isinstance(way, GroundOffer) and way.mode is old.mode:
+                    plan = plan.with_items(replace(leg, offer=way, price=way.price))
+    return plan
+
+
 def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
     sights = {query.place.name: market.results[query] for query in sight_queries(after)}
     if bare := [name for name, result in sights.items() if result.status is Status.EMPTY]:
@@ -76,6 +90,9 @@ def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
         if planned.arrive != stop.arrive:
             nights = words.count(stop.nights, "night")
             yield f"Your first night in {stop.place.name} is {words.day(stop.arrive)}, which makes {nights}."
+    for leg in after.of_kind(Kind.GROUND):
+        if leg.first_day != leg.last_day and leg.mode is Mode.CAR:
+            yield f"{leg.title} is too long for one day. Rest stops and beds on the way are not counted."
     for name in after.brief.requirements.must_see:
         if not any(is_named(item, name) for item in after.items):
             known = any(is_named(sight, name) for sight in market.experiences)

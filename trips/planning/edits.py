@@ -26,6 +26,7 @@ from trips.planning.transfers import with_transfers
 MAX_ITEMS = 1000
 MAX_TITLE = 120
 USUAL_MINUTES = 90
+PINNED = "It is pinned to that time."
 MOST_GIVEN_UP = 3  # minor sights, to pay for something that the traveller asks for
 
 
@@ -64,7 +65,7 @@ def add(plan: Plan, item: Item, day: date | None = None, clock: time | None = No
     if already := next((other for other in plan.items if other.id == item.id), None):
         if day in (None, already.first_day) and clock is None:
             return Change(plan, f"Already in the trip: {describe_item(already)}")
-        return move(plan, item.id, day, clock)
+        return move(plan.with_items(replace(already, note=item.note or already.note)), item.id, day, clock)
     wanted = replace(plan, declined=tuple(key for key in plan.declined if key != item.id))
     placed = _placed(wanted, item, day, clock) if plan.stops else wanted.shelved(replace(item, chosen=True))
     added = placed.item(item.id)
@@ -74,7 +75,7 @@ def add(plan: Plan, item: Item, day: date | None = None, clock: time | None = No
             f"There is no free time {when} while it is open." if plan.stops else "The trip has no dates yet."
         )
         return Change(wanted.shelved(added), f"Kept {item.title} as an idea", (why,))
-    notes = list(activity_moves(plan, placed, but=item.id))
+    notes = [PINNED] * added.pinned + list(activity_moves(plan, placed, but=item.id))
     if not budget_of(plan).is_over and (minor := savings(settle(placed), most_prominent=3)):
         thriftier = placed.shelved(*minor)
         if len(minor) <= MOST_GIVEN_UP and not budget_of(settle(thriftier)).is_over:
@@ -99,7 +100,7 @@ def move(plan: Plan, item_id: str, day: date | None = None, clock: time | None =
             f"There is no time {when} when {item.title} is open and you are free and nearby.{hours}"
         )
     summary = f"Moved {item.title} to {when_of(moved)}"
-    return Change(placed, summary, tuple(activity_moves(plan, placed, but=item_id)))
+    return Change(placed, summary, (*[PINNED] * moved.pinned, *activity_moves(plan, placed, but=item_id)))
 
 
 def pin(plan: Plan, item_id: str, *, pinned: bool = True) -> Change:

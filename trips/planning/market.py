@@ -12,8 +12,8 @@ from providers.results import Result
 from trips.planning.fit import Option
 from trips.planning.items import items_for
 from trips.planning.needs import Passage, Search
-from trips.planning.plan import Item, Kind, Plan
-from trips.planning.requirements import SAME_TOWN_KM, assess
+from trips.planning.plan import Item, Plan
+from trips.planning.requirements import SAME_TOWN_KM, assess, is_doubtful_stay
 from trips.planning.transfers import transfers_for
 from trips.planning.worth import worths
 
@@ -68,12 +68,11 @@ class Market:
         suitable = [bundle for bundle in suitable if all(map(self._is_priced, bundle))] or suitable
         picks = {_likeness(item.offer) for item in self.earlier if item.offer and item.chosen}
         standings = [
-            (sum(_likeness(offer) in picks for offer in bundle), not self._is_doubtful_stay(bundle))
+            (sum(_likeness(offer) in picks for offer in bundle), not self._is_doubtful(bundle))
             for bundle in suitable
         ]
-        suitable = [
-            bundle for bundle, rank in zip(suitable, standings, strict=True) if rank == max(standings)
-        ]
+        top = max(standings, default=None)
+        suitable = [bundle for bundle, rank in zip(suitable, standings, strict=True) if rank == top]
         familiar = {_likeness(item.offer) for item in self.earlier if item.offer}
         worth = worths([offer for bundle in bundles for offer in bundle], self.plan, self._sights())
         items = {bundle: self._items(bundle) for bundle in suitable}
@@ -105,10 +104,8 @@ class Market:
     def _items(self, bundle: Bundle) -> list[Item]:
         return [item for offer in bundle for item in items_for(offer, self.plan.brief.party)]
 
-    def _is_doubtful_stay(self, bundle: Bundle) -> bool:
-        """An unrated hostel doesn't get to meet "three stars or better" by saying nothing."""
-        stays = (item for item in self._items(bundle) if item.kind is Kind.STAY)
-        return any(doubt.requirement != "children" for stay in stays for doubt in assess(stay, self.plan))
+    def _is_doubtful(self, bundle: Bundle) -> bool:
+        return any(is_doubtful_stay(item, self.plan) for item in self._items(bundle))
 
     def _is_priced(self, offer: Offer) -> bool:
         return bool(offer.price and self.plan.convert(offer.price))

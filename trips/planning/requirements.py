@@ -36,6 +36,11 @@ def assess(item: Item, plan: Plan) -> tuple[Doubt, ...]:
     return tuple(doubts)
 
 
+def is_doubtful_stay(item: Item, plan: Plan) -> bool:
+    """An unrated hostel doesn't meet "three stars" by saying nothing. Few say that they take children."""
+    return item.kind is Kind.STAY and any(doubt.requirement != "children" for doubt in assess(item, plan))
+
+
 def describe(requirements: Requirements) -> dict[str, str]:
     """A short label for each requirement that is set, by its field's name."""
     values = {field.name: getattr(requirements, field.name) for field in fields(requirements)}

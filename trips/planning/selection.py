@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 
 from providers.offers import Experience, FlightOffer, GroundOffer, Offer, StayOffer
 from trips.planning import edits, words
+from trips.planning.commitments import displaced, replacing
 from trips.planning.compare import describe_item, moves
 from trips.planning.dating import dated
 from trips.planning.draft import draft
@@ -35,14 +36,11 @@ def select(
     if is_selected(offer, plan):
         return Change(plan, f"Already selected: {names}")
     _refuse_unusable(offer, items, plan, now)
-    old = displaced_by(offer, plan)
-    if fixed := next((item for item in old if item.is_fixed), None):
-        raise PlanError(
-            f"{fixed.title} is {'booked' if fixed.booked else 'pinned'}, so it can't be replaced."
-        )
-    chosen = plan.without(old).with_items(*items)
+    chosen = replacing(plan, items)
     if not isinstance(offer, StayOffer):
         chosen = around_transport(chosen, items, search, now)
+    if breaks_a_ticket(plan, items):
+        chosen = draft(chosen, search, now).plan
     chosen = schedule(chosen, (), fill=False)
     return Change(chosen, f"Selected {names}", tuple(moves(plan.with_items(*items), chosen)))
 
@@ -51,28 +49,10 @@ def is_selected(offer: Offer, plan: Plan) -> bool:
     return any(item.offer and item.offer.id == offer.id for item in plan.items)
 
 
-def displaced_by(offer: Offer, plan: Plan) -> list[Item]:
-    """The items that choosing it would take out."""
-    if isinstance(offer, Experience):
-        return []
-    if isinstance(offer, StayOffer):
-        return [
-            stay
-            for stay in plan.of_kind(Kind.STAY)
-            if stay.first_day
-            and stay.last_day
-            and stay.first_day < offer.check_out
-            and offer.check_in < stay.last_day
-        ]
-    return on_same_legs(items_for(offer, plan.brief.party), plan)
-
-
-def on_same_legs(items: Sequence[Item], plan: Plan) -> list[Item]:
-    """The plan's transport for the legs that these make, with the rest of its tickets."""
-    numbers = {leg_number(item, plan) for item in items} - {None}
-    direct = [item for item in plan.items if item.is_transport and leg_number(item, plan) in numbers]
-    tickets = {item.offer.id for item in direct if item.offer}
-    return [item for item in plan.items if item in direct or (item.offer and item.offer.id in tickets)]
+def breaks_a_ticket(plan: Plan, items: Sequence[Item]) -> bool:
+    """Whether they replace one direction of a return ticket, which leaves the other to be found again."""
+    legs = {leg_number(item, plan) for item in items}
+    return any(old.is_transport and leg_number(old, plan) not in legs for old in displaced(plan, items))
 
 
 def around_transport(plan: Plan, items: Sequence[Item], search: Search, now: datetime) -> Plan:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, date, datetime, time
+from datetime import UTC, datetime, time
 from decimal import Decimal
 
 from providers.atlas.costs import price_level
+from providers.geo import local_time
 from providers.money import Money
 from providers.offers import Experience, Receipt
 from providers.places import Place
 from trips.planning import words
 from trips.planning.brief import Comfort
+from trips.planning.legs import first_night, leg_number
 from trips.planning.plan import Allowance, Item, Kind, Plan
 
 # US dollars for one person and one day, in a typical Western European city.
@@ -32,7 +34,8 @@ def settle(plan: Plan) -> Plan:
         items += allowances(plan)
     ideas = tuple(_for_party(idea, plan) for idea in plan.ideas)
     currencies = {plan.currency, *(item.price.currency for item in items if item.price)}
-    return replace(plan, items=in_order(items), ideas=ideas, rates=plan.rates.keeping(currencies))
+    items.sort(key=lambda item: (_moment(item, plan), item.id))
+    return replace(plan, items=tuple(items), ideas=ideas, rates=plan.rates.keeping(currencies))
 
 
 def daily_allowance(plan: Plan, allowance: Allowance) -> Money:
@@ -51,32 +54,33 @@ def daily_allowance(plan: Plan, allowance: Allowance) -> Money:
     return (plan.convert(typical) or typical).rounded()
 
 
-def in_order(items: list[Item]) -> tuple[Item, ...]:
-    """The one order of every view and export: by time, with whatever has no time where it would happen."""
-    moments = {item.id: _moment(item, items) for item in items}
-    return tuple(sorted(items, key=lambda item: (moments[item.id], item.id)))
-
-
-def _moment(item: Item, items: list[Item]) -> tuple[date, datetime, int]:
-    if item.first_day is None:
-        return date.max, datetime.max.replace(tzinfo=UTC), 0
-    day = item.first_day
+def _moment(item: Item, plan: Plan) -> tuple[datetime, int]:
+    """For the one order of every view and export. Whatever has no time goes where it would happen."""
     if item.starts_at:
-        return day, item.starts_at, 0
-    timed = [other for other in items if other.starts_at and other.first_day == day]
-    if item.transfer and item.destination:
-        for flight in timed:
-            if flight.starts_at and flight.origin and flight.origin.name == item.destination.name:
-                return day, flight.starts_at, -1
-    arrivals = [other.starts_at for other in timed if other.is_transport and other.starts_at]
-    dawn = datetime.combine(date.min.replace(year=2), time(), UTC)
-    if item.kind is Kind.STAY or item.transfer:
-        return day, max(arrivals, default=dawn), 2 if item.kind is Kind.STAY else 1
-    is_last_leg = not any(other.kind is Kind.STAY and (other.last_day or day) > day for other in items)
-    has_begun = any(other.first_day and other.first_day < day for other in items)
-    if item.is_transport and not (is_last_leg and has_begun):
-        return day, dawn, 0
-    return day, datetime.max.replace(tzinfo=UTC), int(item.is_transport)
+        return item.starts_at, 0
+    if (day := item.first_day) is None:
+        return datetime.max.replace(tzinfo=UTC), 0
+    if item.transfer or item.kind is Kind.STAY:
+        for leg in plan.items:
+            if leg.is_transport and not leg.transfer and (step := _step_beside(item, leg, plan)):
+                return _moment(leg, plan)[0], step
+    stop = plan.stop_on(day)
+    zone = (item.origin.zone if item.origin else stop and stop.place.zone) or "UTC"
+    is_early = item.kind is Kind.STAY or (item.is_transport and not _goes_home(item, plan))
+    return local_time(day, time.min if is_early else time.max, zone), int(item.is_transport != is_early)
+
+
+def _step_beside(item: Item, leg: Item, plan: Plan) -> int:
+    """Where a transfer or a check-in stands against a leg: just before it, just after, or (0) unrelated."""
+    if item.kind is Kind.STAY:
+        return 2 if first_night(leg) == item.first_day and not _goes_home(leg, plan) else 0
+    if item.destination == leg.origin and item.first_day == leg.first_day:
+        return -1
+    return 1 if item.origin == leg.destination and item.first_day == leg.last_day else 0
+
+
+def _goes_home(leg: Item, plan: Plan) -> bool:
+    return leg_number(leg, plan) == len(plan.stops) + 1
 
 
 def _for_party(item: Item, plan: Plan) -> Item:

@@ -164,14 +164,14 @@ class _Layout:
 
     def _between(self, origin: Place, destination: Place) -> Link:
         km = origin.position.km_to(destination.position)
-        brief = self.plan.brief
+        brief, by_road = self.plan.brief, same_landmass(origin, destination)
         if km < NEAR_ENOUGH_KM:
             days = 0
         elif brief.requirements.no_flying or stated_mode(brief, origin, destination) not in (
             None,
             Mode.FLIGHT,
         ):
-            days = days_on_the_road(round(km / ROAD_KM_PER_HOUR * 60)) if km > 1400 else 0
+            days = days_on_the_road(round(km / ROAD_KM_PER_HOUR * 60)) if km > 1400 and by_road else 0
         else:
             days = usual_days_later(airports_for(origin)[0], airports_for(destination)[0])
-        return Link(km + (0 if same_landmass(origin, destination) else SEA_CROSSING_KM), days)
+        return Link(km + (0 if by_road else SEA_CROSSING_KM), days)

@@ -49,17 +49,14 @@ def _queries(flight: Item, plan: Plan) -> Iterator[GroundQuery]:
         yield ground_query(plan, airport, leg.destination, flight.last_day)
 
 
-def _if_far(airport: Endpoint | None, town: Place) -> Place | None:
-    if (
-        not (airport and airport.position and airport.zone)
-        or airport.position.km_to(town.position) <= TRANSFER_KM
-    ):
+def _if_far(end: Endpoint | None, town: Place) -> Place | None:
+    """The airport as a place, if it is a long way from the town or over the water."""
+    if not (airport := end and atlas.airport(end.name)):
         return None
-    known = atlas.airport(airport.name)
-    country = known.country if known else town.country
-    return Place(
-        id=airport.name, name=airport.name, country=country, position=airport.position, zone=airport.zone
-    )
+    code = airport.code
+    place = Place(id=code, name=code, country=airport.country, position=airport.position, zone=airport.zone)
+    is_far = airport.position.km_to(town.position) > TRANSFER_KM
+    return place if is_far or not atlas.same_landmass(place, town) else None
 
 
 def _transfer(query: GroundQuery, result: Result, plan: Plan) -> Item:

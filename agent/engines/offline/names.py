@@ -39,7 +39,8 @@ def take_long_names(message: Message) -> list[Name]:
     for index, word in enumerate(words):
         if message.rest[word.start()] != TAKEN and (name := _longest(message, words, index, shortest=2)):
             plain = ORDINARY.issuperset(name.text.lower().split())
-            if not plain or _has_slot(message, name, []) or _leads(message, name):
+            titled = name.text.istitle() and _is_cased(message, name) and message.before(name.start, TO)
+            if not plain or titled or _has_slot(message, name, []) or _leads(message, name):
                 found.append(_take(message, name))
     return found
 

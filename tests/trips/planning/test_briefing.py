@@ -164,3 +164,9 @@ def test_a_cabin_is_read_however_it_is_spaced(cabin):
 def test_an_unknown_cabin_names_the_four():
     with pytest.raises(ValidationError, match="'economy', 'premium_economy', 'business' or 'first'"):
         update(requirements={"cabin": "biz"})
+
+
+def test_a_budget_for_each_follows_the_party():
+    plan = briefed(adults=2, budget={"amount": 900, "currency": "GBP", "per_person": True}).plan
+
+    assert briefed(plan, adults=4).plan.brief.budget == Money.of(3600, "GBP")

@@ -71,6 +71,7 @@ def test_when_nothing_fits_each_concession_does():
 
     assert [way.summary for way in ways] == [
         "Spend $100 more",
+        "Eat and get about on $31 a day each",
         "Allow a stop",
         "Accept 3 stars",
         "One night fewer",
@@ -180,3 +181,24 @@ def test_a_tour_by_train_still_flies_there_from_another_continent():
 
     assert modes(result.plan) == ["flight", "train", "flight"]
     assert errors(result.plan) == []
+
+
+def test_a_near_island_gets_its_boat():
+    plan = drafted(origin="London", to=["Capri"], month="2027-06").plan
+
+    assert len([item for item in plan.items if item.transfer and "Capri" in item.title]) == 2
+
+
+def test_a_day_out_is_in_the_order_in_which_it_happens():
+    plan = drafted(origin="London", to=["Paris"], start="2027-06-02", nights=0).plan
+    first, *between, last = (item for item in plan.items if item.first_day)
+
+    assert (first.destination.name, last.destination.name) == ("Paris", "London")
+    assert between
+    assert all(item.is_activity for item in between)
+
+
+def test_the_flight_comes_before_the_hotel_even_when_it_lands_the_day_before():
+    plan = drafted(origin="Auckland", to=["Honolulu"], start="2027-06-02", nights=3).plan
+
+    assert [item.kind for item in plan.items[:2]] == [Kind.FLIGHT, Kind.STAY]

@@ -9,7 +9,7 @@ from providers.queries import Amenity, Mode
 from tests.trips.planning.drafts import BARCELONA_WEEK, briefed, drafted, errors
 from trips.planning import arrangements, edits
 from trips.planning.budget import budget_of
-from trips.planning.legs import flight_query, legs_of
+from trips.planning.legs import flight_query, ground_query, leg_number, legs_of
 from trips.planning.needs import query_for_nights
 from trips.planning.plan import Kind, PlanError
 from trips.planning.selection import select
@@ -205,10 +205,13 @@ def test_giving_a_train_its_time_keeps_the_fare_and_the_way_back():
 
     timed = arrangements.add_transport(plan, train, sample_search, NOW).plan
 
-    assert timed.item(train.id).price == plan.items[0].price
-    assert 16 <= timed.item(train.id).ends_at.hour <= 17
-    assert len(timed.of_kind(Kind.GROUND)) == 2
+    out, back = timed.of_kind(Kind.GROUND)
+    assert out.price == back.price == plan.items[0].price
+    assert 16 <= out.ends_at.hour <= 17
     assert errors(timed) == []
+    for_three = drafted(timed, adults=3).plan.of_kind(Kind.GROUND)
+    assert for_three[0].start == out.start
+    assert for_three[0].price == for_three[1].price != out.price
 
 
 def test_the_travellers_own_stay_replaces_the_sample_and_is_not_searched_over(week):
@@ -226,3 +229,57 @@ def test_minor_sights_give_way_to_pay_for_what_is_asked_for(week):
 
     assert not budget_of(settle(change.plan)).is_over
     assert change.plan.ideas[-1].title in change.notes[-1]
+
+
+def test_two_flights_that_connect_become_one_journey(week):
+    first = own_flight("SFO", "FRA", date(2027, 5, 9), time(14), time(10))
+    second = own_flight("FRA", "BCN", date(2027, 5, 10), time(13), time(15))
+
+    halfway = arrangements.add_transport(week, first, sample_search, NOW).plan
+    plan = arrangements.add_transport(halfway, second, sample_search, NOW).plan
+
+    assert halfway.of_kind(Kind.VISIT) == week.of_kind(Kind.VISIT)
+    out, back = plan.of_kind(Kind.FLIGHT)
+    assert (out.title, out.start, out.end) == ("SFO to BCN", first.start, second.end)
+    assert back.price.amount > 0
+    assert errors(plan) == []
+
+
+def test_their_own_arrangement_does_not_override_a_pin(week):
+    pinned = edits.pin(week, week.of_kind(Kind.STAY)[0].id).plan
+
+    with pytest.raises(PlanError, match="pinned"):
+        arrangements.add_stay(pinned, "A friend's flat", week.stops[0])
+
+
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [
+        (Kind.FLIGHT, {"start": "2027-05-10"}),
+        (Kind.STAY, {"to": ["Lisbon"]}),
+        (Kind.STAY, {"start": "2027-09-01"}),
+        (Kind.VISIT, {"start": "2027-09-01"}),
+    ],
+)
+def test_a_change_that_would_strand_a_pinned_item_is_refused_by_name(week, kind, change):
+    item = week.of_kind(kind)[0]
+    pinned = edits.pin(week, item.id).plan
+
+    result = briefed(pinned, **change)
+
+    assert item.title in result.problem
+    assert result.plan == pinned
+
+
+def test_a_train_one_way_in_place_of_a_return_ticket_still_gets_them_home():
+    plan = drafted(origin="London", to=["Edinburgh"], month="2027-06", requirements={"mode": "flight"}).plan
+    plan = briefed(plan, requirements={"mode": None}).plan
+    out = legs_of(plan)[0]
+    ways = sample_search([ground_query(plan, out.origin, out.destination, out.day)])[0].offers
+
+    plan = selecting(plan, next(way for way in ways if way.mode is Mode.TRAIN))
+
+    assert [leg_number(item, plan) for item in plan.items if item.is_transport and not item.transfer] == [
+        1,
+        2,
+    ]

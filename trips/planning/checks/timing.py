@@ -19,6 +19,8 @@ STATION_KM = 5  # a ground leg names a town; its station could be this far from 
 # (minutes to get going, km/h as the crow flies): brisk walk, taxi, motorway, fast train, plane.
 FAST_WAYS = ((0, 6), (5, 30), (15, 90), (35, 250), (120, 800))
 
+TOP_SPEED_KMH = {Kind.FLIGHT: 1300, Kind.GROUND: 350}
+
 CHECK_IN_MINUTES = 60
 ADVISED_MINUTES = {True: 120, False: 90}  # by whether the flight is international
 LANDING_MINUTES = 30
@@ -68,7 +70,21 @@ class _Gap:
 def clashes(course: Course) -> Iterator[Finding]:
     events = _events(course)
     yield from _overlaps(events)
+    yield from _too_quick(events)
     yield from _connections([event for event in events if not course.is_misplaced(event.item)], course)
+
+
+def _too_quick(events: Sequence[_Event]) -> Iterator[Finding]:
+    """A leg that outruns any aircraft or train has a mistyped time, or one in the wrong zone."""
+    for event in events:
+        leg, start, end = event.item, event.position(at_end=False), event.position(at_end=True)
+        if leg.is_transport and leg.ends_at and start and end:
+            km, minutes = start.km_to(end), minutes_between(event.start, event.end)
+            if km - 2 * STATION_KM > TOP_SPEED_KMH[leg.kind] * minutes / 60:
+                message = (
+                    f"{leg.title} can't cover {distance(km)} in {words.duration(minutes)}. Check its times."
+                )
+                yield Finding(Rule.TRAVEL_TIME, Level.ERROR, message, (leg.id,))
 
 
 def _overlaps(events: Sequence[_Event]) -> Iterator[Finding]:

@@ -125,7 +125,7 @@ def _stray(leg: Item, course: Course) -> Iterator[Finding]:
         yield Finding(
             Rule.WRONG_PLACE, Level.ERROR, message, (leg.id,), search_again(leg, "Find another way")
         )
-    elif leg.kind is Kind.FLIGHT and not any(
+    elif (leg.kind is Kind.FLIGHT or (km_apart(leg.origin, leg.destination) or 0) > REACH_KM) and not any(
         (km_apart(leg.destination, other.origin) or 0) <= REACH_KM
         or (km_apart(leg.origin, other.destination) or 0) <= REACH_KM
         for other in course.outings

@@ -164,3 +164,16 @@ def test_a_day_trip_by_air():
     there = flight("BCN", "CDG", "05-13 07:00", "05-13 09:00")
     back = flight("CDG", "BCN", "05-13 20:00", "05-13 22:00")
     assert found(barcelona_week(there, visit("Louvre", PARIS, "05-13 12:00"), back)) == []
+
+
+def test_a_train_far_away_needs_one_back():
+    away = train(BARCELONA, MADRID, "05-13 09:00", "05-13 12:00")
+    back = train(MADRID, BARCELONA, "05-13 19:00", "05-13 22:00")
+    assert "nothing brings you back" in said(barcelona_week(away), "wrong_place")
+    assert "wrong_place" not in str(found(barcelona_week(away, back)))
+
+
+def test_a_leg_quicker_than_any_vehicle_has_a_wrong_time():
+    there = flight("BCN", "CDG", "05-13 07:00", "05-13 07:20")
+    back = flight("CDG", "BCN", "05-13 20:00", "05-13 22:00")
+    assert "can't cover" in said(barcelona_week(there, back), "travel_time")
