@@ -160,7 +160,7 @@ class TripConsumer(AsyncWebsocketConsumer):
 
     def _draw(self, backlog: Backlog) -> tuple[int, list[str]]:
         access = self._access()
-        return access.trip.last_event, self._drawing.fragments(access, backlog)
+        return access.trip.last_event, list(self._drawing.fragments(access, backlog))
 
     async def _something_to_draw(self) -> None:
         """A turn that goes quiet may have lost its process, so it is looked at when its lease ends."""

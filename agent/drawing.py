@@ -1,5 +1,6 @@
 """What one open page has still to be sent, and the fragments that bring it up to date."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -18,55 +19,55 @@ class Backlog:
 
 
 class Drawing:
-    """It remembers just enough to send a page nothing that is older than what the page has."""
+    """It remembers just enough of what the page has, to send nothing older and no card twice."""
 
     def __init__(self) -> None:
         self.lease_until: datetime | None = None  # of the turn that the page shows as running
-        self._streamed: dict[int, str] = {}
         self._running: int | None = None
+        self._streamed: dict[int, str] = {}
+        self._version = ""  # of the page's header
+        self._cards: set[str] = set()  # sent since that header
 
-    def fragments(self, access: Access, backlog: Backlog) -> list[str]:
+    def fragments(self, access: Access, backlog: Backlog) -> Iterator[str]:
         self._streamed |= backlog.texts
         if backlog.everything:
             turns.recover(access.trip)
         reading = Reading(access)
         if backlog.everything or backlog.turn_ids:
-            return self._turns(reading, backlog)
-        fragments = [reading.draw("trips/head.html", pushed=True)] if backlog.trip else []
+            yield from self._conversation(reading, backlog)
+            return
         if backlog.trip:
-            latest = reading.trip.turns.last()
-            fragments.append(
-                reading.draw("agent/prompts.html", **transcript.prompts(reading, latest), pushed=True)
-            )
+            yield self._head(reading)
+            yield _prompts(reading, reading.trip.turns.last())
         if self._running in backlog.texts:
             reply = markdown.to_html(backlog.texts[self._running])
-            fragments.append(
-                reading.draw("agent/reply.html", turn_id=self._running, reply=reply, pushed=True)
-            )
-        return fragments
+            yield reading.draw("agent/reply.html", turn_id=self._running, reply=reply, pushed=True)
 
-    def _turns(self, reading: Reading, backlog: Backlog) -> list[str]:
-        earlier = None
-        if backlog.everything:
-            shown, earlier = transcript.page_of(reading)
-        else:
-            # The turn before a new one is drawn again, to take away its Retry.
-            recent = list(transcript.turns_of(reading)[: len(backlog.turn_ids) + 1])[::-1]
-            is_new = bool(recent) and recent[-1].pk != self._running
-            shown = [turn for turn in recent if turn.pk in backlog.turn_ids or is_new or turn is recent[-1]]
+    def _conversation(self, reading: Reading, backlog: Backlog) -> Iterator[str]:
+        shown, earlier = (
+            transcript.page_of(reading) if backlog.everything else (self._changed(reading, backlog), None)
+        )
         latest = shown[-1] if shown else None
         self._follow(latest)
-        fragments = [reading.draw("agent/placed.html", earlier=earlier)] if earlier else []
-        fragments += [
-            reading.draw("agent/placed.html", exchanges=[exchange])
-            for exchange in transcript.exchanges(reading, shown, latest)
-        ]
-        fragments.append(
-            reading.draw("agent/prompts.html", **transcript.prompts(reading, latest), pushed=True)
-        )
+        # A new header makes the page fetch its open tab, which isn't worth doing for each search of a turn.
         if backlog.everything or backlog.trip or self._running is None:
-            fragments.insert(0, reading.draw("trips/head.html", pushed=True))
-        return fragments
+            yield self._head(reading)
+        if earlier:
+            yield reading.draw("agent/placed.html", earlier=earlier)
+        for exchange in transcript.exchanges(reading, shown, latest, self._cards):
+            self._cards |= {card.url for card in exchange.cards if card.html}
+            yield reading.draw("agent/placed.html", exchanges=[exchange], version=self._version)
+        yield _prompts(reading, latest)
+
+    def _changed(self, reading: Reading, backlog: Backlog) -> Sequence[Turn]:
+        """With the one before a new turn, to take away its Retry."""
+        recent = list(transcript.turns_of(reading)[: len(backlog.turn_ids) + 1])[::-1]
+        return recent[-1:] if backlog.turn_ids == {self._running} == {t.pk for t in recent[-1:]} else recent
+
+    def _head(self, reading: Reading) -> str:
+        if self._version != reading.version:
+            self._version, self._cards = reading.version, set()
+        return reading.draw("trips/head.html", pushed=True)
 
     def _follow(self, latest: Turn | None) -> None:
         if latest and latest.is_running:
@@ -75,3 +76,7 @@ class Drawing:
             self._running, self.lease_until = latest.pk, latest.lease_until
         else:
             self._running, self.lease_until, self._streamed = None, None, {}
+
+
+def _prompts(reading: Reading, latest: Turn | None) -> str:
+    return reading.draw("agent/prompts.html", **transcript.prompts(reading, latest), pushed=True)

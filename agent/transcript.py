@@ -1,6 +1,6 @@
 """The conversation as the page shows it: turns, their trails and their cards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,7 @@ TURNS_A_PAGE = 8
 STEPS_SHOWN = 150
 CARDS_PUSHED = 6
 LISTS_OPEN = 2
+SUGGESTIONS = 3
 
 
 @dataclass
@@ -68,8 +69,10 @@ def page_of(reading: Reading, last: int | None = None) -> tuple[list[Turn], int 
     return newest[:TURNS_A_PAGE][::-1], newest[-1].pk if len(newest) > TURNS_A_PAGE else None
 
 
-def exchanges(reading: Reading, shown: Sequence[Turn], latest: Turn | None) -> list[Exchange]:
-    """Only the latest turn comes with its cards drawn."""
+def exchanges(
+    reading: Reading, shown: Sequence[Turn], latest: Turn | None, sent: Container[str] = ()
+) -> list[Exchange]:
+    """Only the latest turn comes with its cards drawn, and without those whose URLs are in `sent`."""
     wanted = {turn.pk: _cards_of(turn) for turn in shown}
     ids = [card_id for found in wanted.values() for kind, card_id in found if kind == "listing"]
     queries = dict(reading.trip.listings.filter(pk__in=ids).values_list("pk", "search__query"))
@@ -78,7 +81,7 @@ def exchanges(reading: Reading, shown: Sequence[Turn], latest: Turn | None) -> l
             turn,
             markdown.to_html(turn.reply),
             _steps_of(turn),
-            list(_shown_cards(reading, wanted[turn.pk], queries, drawn=turn == latest)),
+            list(_shown_cards(reading, wanted[turn.pk], queries, sent, drawn=turn == latest)),
             can_retry=turn == latest and turn.ended_early and turn.author_id == reading.access.user.pk,
         )
         for turn in shown
@@ -89,10 +92,11 @@ def prompts(reading: Reading, latest: Turn | None) -> dict[str, Any]:
     """What goes around the message box."""
     idle = latest is None or (latest.status == Turn.Status.DONE and not latest.asked)
     offered = _follow_ups(reading.trip.plan) if idle and reading.access.can_edit else ()
+    said = latest.message.casefold() if latest else ""
     return {
         "running": bool(latest and latest.is_running),
         "engine": turns.default_engine(),
-        "suggestions": [text for text in offered if not (latest and latest.message == text)],
+        "suggestions": [text for text in offered if text.casefold() != said][:SUGGESTIONS],
     }
 
 
@@ -124,7 +128,12 @@ def _cards_of(turn: Turn) -> list[tuple[str, str]]:
 
 
 def _shown_cards(
-    reading: Reading, wanted: Sequence[tuple[str, str]], queries: dict[int, Any], *, drawn: bool
+    reading: Reading,
+    wanted: Sequence[tuple[str, str]],
+    queries: dict[int, Any],
+    sent: Container[str],
+    *,
+    drawn: bool,
 ) -> Iterator[ShownCard]:
     lists = [card_id for kind, card_id in wanted if kind == "listing"]
     for position, (kind, card_id) in enumerate(wanted):
@@ -135,6 +144,6 @@ def _shown_cards(
             query = gateway.load_query(queries[int(card_id)])
             card.title, card.symbol = title_of(query), query.kind
             card.open = drawn and card_id in lists[:LISTS_OPEN]
-        if drawn and card.open and position < CARDS_PUSHED:
+        if drawn and card.open and position < CARDS_PUSHED and card.url not in sent:
             card.html = cards.draw(reading, kind, card_id)
         yield card

@@ -24,7 +24,7 @@ class ViewOnly:
 
 class RevisionInline(ViewOnly, admin.TabularInline):  # type: ignore[type-arg]
     model = Revision
-    fields = ["number", "summary", "author", "via", "restores", "created_at"]
+    fields = readonly_fields = ["number", "summary", "author", "via", "restores", "created_at"]
     ordering = ["-number"]
     can_delete = False
 
@@ -39,7 +39,18 @@ class TripAdmin(ViewOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_select_related = ["owner"]
     search_fields = ["=id", "title", "owner__email"]
     ordering = ["-updated_at"]
-    fields = ["id", *list_display, "created_at", "brief", "cost", "whole_plan"]
+    fields = [
+        "id",
+        "title",
+        "owner",
+        "status",
+        "revision",
+        "created_at",
+        "updated_at",
+        "brief",
+        "cost",
+        "whole_plan",
+    ]
     inlines = [RevisionInline]
     view_on_site = False  # being staff gives no access to someone's trip page
 

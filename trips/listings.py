@@ -85,6 +85,10 @@ def candidates(offers: Sequence[Offer], plan: Plan) -> list[Candidate]:
 
 
 def current(trip: Trip, kinds: Sequence[str]) -> list[Shortlist]:
+    return [present(listing, trip.plan) for listing in in_force(trip, kinds)]
+
+
+def in_force(trip: Trip, kinds: Sequence[str]) -> list[Listing]:
     """The newest list for each leg or stop of the plan as it now is, in the order of travel."""
     recent = trip.listings.filter(search__kind__in=kinds).order_by("-pk").values_list("pk", "search__query")
     newest: dict[tuple[int, str], int] = {}
@@ -93,7 +97,7 @@ def current(trip: Trip, kinds: Sequence[str]) -> list[Shortlist]:
         if (place := _place_in_plan(query, trip.plan)) is not None:
             newest.setdefault((place, query.kind), listing_id)
     listings = trip.listings.select_related("search").in_bulk(newest.values())
-    return [present(listings[listing_id], trip.plan) for _, listing_id in sorted(newest.items())]
+    return [listings[listing_id] for _, listing_id in sorted(newest.items())]
 
 
 def _place_in_plan(query: Query, plan: Plan) -> int | None:

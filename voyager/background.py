@@ -4,18 +4,31 @@ import importlib
 import logging
 import time
 
+import holidays
 from django.conf import settings
 from django.db import connections
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from agent.engines.offline.reading import Setting
+from agent.engines.offline.understanding import understand
 from providers import atlas
+from providers.atlas import roads
+from voyager import rendering
 
 logger = logging.getLogger(__name__)
 
 
 def warm_up() -> None:
     """Load what is slow to load, so that the first traveller doesn't wait for it."""
-    atlas.find("Paris")
+    understand(
+        "Ten days in Paris and Rome from Oslo in June, 2 adults, €5,000", Setting(timezone.localdate())
+    )
+    if paris := atlas.find("Paris"):
+        roads.is_small_island(roads.Point.of(paris.place))
+    importlib.import_module("providers.sources.sample")
+    holidays.country_holidays("FR")
+    rendering.preload()
     if settings.ANTHROPIC_API_KEY:
         importlib.import_module("anthropic")
 

@@ -24,4 +24,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-websocket_urlpatterns: list[Any] = [path("trips/<slug:trip_id>/socket/", TripConsumer.as_asgi())]
+_trip_socket: Any = TripConsumer.as_asgi()  # `path` is typed for views alone
+websocket_urlpatterns = [path("trips/<slug:trip_id>/socket/", _trip_socket)]

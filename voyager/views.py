@@ -70,7 +70,7 @@ def _trip_list(request: HttpRequest) -> dict[str, Any]:
     page = Paginator(chosen, TRIPS_A_PAGE).get_page(request.GET.get("page"))
     return {
         "page": page,
-        "cards": [(trip, budget_of(trip.plan), crc32(trip.title.encode()) % COVERS) for trip in page],
+        "cards": [(trip, budget_of(trip.plan), crc32(trip.pk.encode()) % COVERS) for trip in page],
         "status": status,
         "statuses": [(value, label, counts.get(value, 0)) for value, label in Trip.Status.choices],
         "has_trips": bool(counts),

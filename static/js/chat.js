@@ -44,7 +44,8 @@ workspace.addEventListener("click", ({ target }) => {
 });
 
 // The server answers every frame here: with nothing, or with why it refused.
-answer.addEventListener("htmx:oobAfterSwap", () => {
+workspace.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
+  if (detail.target !== answer) return;
   composer.classList.remove("is-busy");
   if (!answer.children.length && box.value.startsWith(typed)) box.value = box.value.slice(typed.length);
   typed = "";

@@ -22,7 +22,9 @@ function showTab(name) {
     tab.ariaSelected = chosen;
     tab.tabIndex = chosen ? 0 : -1;
     document.getElementById(`panel-${tab.dataset.tab}`).hidden = !chosen;
-    if (chosen) tab.focus();
+    if (!chosen) continue;
+    tab.focus();
+    tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
   history.replaceState(null, "", `?tab=${name}`);
 }

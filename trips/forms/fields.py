@@ -48,13 +48,11 @@ def one_of(label: str, values: Iterable[str]) -> forms.ChoiceField:
 
 
 def some_of(label: str, values: Iterable[str]) -> forms.MultipleChoiceField:
-    return forms.MultipleChoiceField(
-        label=label,
-        required=False,
-        choices=labelled(values),
-        widget=forms.CheckboxSelectMultiple,
-        template_name="forms/chips.html",
+    field = forms.MultipleChoiceField(
+        label=label, required=False, choices=labelled(values), widget=forms.CheckboxSelectMultiple
     )
+    field.template_name = "forms/chips.html"
+    return field
 
 
 class Slider(forms.IntegerField):
@@ -68,8 +66,8 @@ class Slider(forms.IntegerField):
             min_value=0,
             max_value=len(self.steps) - 1,
             widget=forms.NumberInput({"type": "range"}),
-            template_name="forms/slider.html",
         )
+        self.template_name = "forms/slider.html"
 
     def clean(self, value: Any) -> Any:
         position = super().clean(value)

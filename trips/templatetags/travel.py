@@ -37,6 +37,7 @@ _SYMBOLS = {
         "compass": ["experiences"],
         "ticket": ["activities", "theme park", "stadium"],
         "landmark": ["museum", "temple", "ruins", "mosque", "synagogue"],
+        "camera": ["landmark", "square"],
         "church": ["church"],
         "castle": ["castle", "palace"],
         "binoculars": ["viewpoint"],

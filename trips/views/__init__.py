@@ -1,1 +1,1 @@
-"""The trip's side of its page. docs/pages.md says how the parts stay up to date."""
+"""The trip's side of its page. docs/development.md says how the parts stay up to date."""

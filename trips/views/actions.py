@@ -8,8 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from providers.offers import Offer
 from providers.queries import Query
-from trips import changes, drafting, previews
+from trips import changes, drafting, listings, previews
 from trips.access import Role
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.models import Trip
@@ -29,7 +30,18 @@ OUT_OF_DATE = "That no longer applies to this trip. Reload the page and try agai
 
 @changing
 def select(edit: Edit, plan: Plan) -> Change:
-    return selection.select(plan, find_offer(edit.access.trip, edit["id"]), edit.searches, edit.now)
+    return selection.select(plan, _offer(edit.access.trip, edit["id"]), edit.searches, edit.now)
+
+
+def _offer(trip: Trip, offer_id: str) -> Offer:
+    try:
+        return find_offer(trip, offer_id)
+    except PlanError:
+        # The tab of things to do shows a stop's sights beyond its short list.
+        sights = (offer for found in listings.current(trip, ["experiences"]) for offer in found.result.offers)
+        if sight := next((offer for offer in sights if offer.id == offer_id), None):
+            return sight
+        raise
 
 
 @changing

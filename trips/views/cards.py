@@ -1,43 +1,58 @@
 """Cards, drawn against the plan as it now is, for the conversation and for the tabs alike."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET
 
+from providers.queries import ExperienceQuery
 from trips import listings, previews
-from trips.views.panels import not_yet_planned
+from trips.models import Listing
+from trips.planning.plan import Plan
 from trips.views.reading import Reading, access_for
 
 
-def draw(reading: Reading, kind: str, card_id: str) -> SafeString:
+def draw(reading: Reading, kind: str, card_id: str, *, in_tab: bool = False) -> SafeString:
     if kind == "listing":
-        return reading.draw("trips/cards/shortlist.html", shortlist=_shortlist(reading, card_id))
+        shortlist = _shortlist(reading, card_id, in_tab=in_tab)
+        return reading.draw("trips/cards/shortlist.html", shortlist=shortlist, in_tab=in_tab)
     if kind == "preview":
         preview = get_object_or_404(reading.trip.previews, pk=card_id)
         stale = preview not in previews.applicable(reading.trip)
-        return reading.draw(
-            "trips/cards/preview.html", preview=preview, stale=stale, unfolded=len(reading.previews) == 1
-        )
+        return reading.draw("trips/cards/preview.html", preview=preview, stale=stale)
     return reading.draw("trips/cards/budget.html")
 
 
 @require_GET
 def card(request: HttpRequest, trip_id: str, kind: str, card_id: str = "") -> HttpResponse:
-    return HttpResponse(draw(Reading(access_for(request, trip_id)), kind, card_id))
+    return HttpResponse(
+        draw(Reading(access_for(request, trip_id)), kind, card_id, in_tab="tab" in request.GET)
+    )
 
 
 @require_GET
 def more(request: HttpRequest, trip_id: str, card_id: str) -> HttpResponse:
     """The options after the first few."""
     reading = Reading(access_for(request, trip_id))
-    shortlist = _shortlist(reading, card_id)
-    if "unplanned" in request.GET:
-        shortlist = not_yet_planned(shortlist)
-    options = shortlist.candidates[listings.SHOWN_AT_FIRST :]
+    options = _shortlist(reading, card_id, in_tab="tab" in request.GET).candidates[listings.SHOWN_AT_FIRST :]
     return HttpResponse(reading.draw("trips/cards/options.html", options=options))
 
 
-def _shortlist(reading: Reading, listing_id: str) -> listings.Shortlist:
+def for_tab(listing: Listing, plan: Plan) -> listings.Shortlist:
+    """A draft plans most of a stop's best sights, so its list is of them all, with the unplanned first."""
+    shortlist = listings.present(listing, plan)
+    query = shortlist.result.query
+    if not isinstance(query, ExperienceQuery) or query.text:
+        return shortlist
+    rank = {offer_id: position for position, offer_id in enumerate(listing.offer_ids)}
+    options = listings.candidates(shortlist.result.offers, plan)
+    options.sort(key=lambda option: (option.selected, rank.get(option.offer.id, len(rank))))
+    return replace(shortlist, candidates=options)
+
+
+def _shortlist(reading: Reading, listing_id: str, *, in_tab: bool) -> listings.Shortlist:
+    """In the conversation, a list keeps the order to which its reply refers."""
     listing = get_object_or_404(reading.trip.listings.select_related("search"), pk=listing_id)
-    return listings.present(listing, reading.trip.plan)
+    return (for_tab if in_tab else listings.present)(listing, reading.trip.plan)

@@ -1,7 +1,7 @@
 """The tabs of the trip. Each is drawn only when someone is looking at it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET
 
+from providers import gateway
 from trips import listings
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.planning.brief import Need
@@ -19,10 +20,13 @@ from trips.planning.findings import Level
 from trips.planning.legs import is_home_leg, leg_number, legs_of
 from trips.planning.plan import Kind
 from trips.planning.requirements import describe
+from trips.planning.search_words import title_of
 from trips.views import timeline
+from trips.views.cards import for_tab
 from trips.views.reading import Reading, access_for
 
 REVISIONS_A_PAGE = 30
+LISTS_OPEN = 3
 Context = dict[str, Any]
 
 
@@ -41,31 +45,38 @@ def _chosen(reading: Reading, *kinds: Kind) -> list[timeline.Entry]:
     return timeline.entries_for(plan.of_kind(*kinds), plan, reading.findings)
 
 
+def _lists(reading: Reading, *kinds: str) -> list[Context]:
+    """The first few come drawn, and the page fetches the others when they are opened."""
+    return [
+        {
+            "id": listing.pk,
+            "title": title_of(gateway.load_query(listing.search.query)),
+            "shortlist": for_tab(listing, reading.trip.plan) if position < LISTS_OPEN else None,
+        }
+        for position, listing in enumerate(listings.in_force(reading.trip, kinds))
+    ]
+
+
 def _travel(reading: Reading) -> Context:
     plan = reading.trip.plan
     searched = plan.brief.transport is Need.SEARCH
     return {
         "entries": _chosen(reading, Kind.FLIGHT, Kind.GROUND),
-        "shortlists": listings.current(reading.trip, ["flights", "ground"]),
+        "lists": _lists(reading, "flights", "ground"),
         "legs": [leg for leg in legs_of(plan) if searched or not is_home_leg(plan, leg.number)],
     }
 
 
 def _stays(reading: Reading) -> Context:
-    return {"entries": _chosen(reading, Kind.STAY), "shortlists": listings.current(reading.trip, ["stays"])}
+    return {"entries": _chosen(reading, Kind.STAY), "lists": _lists(reading, "stays")}
 
 
 def _things(reading: Reading) -> Context:
     plan = reading.trip.plan
     return {
         "entries": timeline.entries_for(plan.ideas, plan, ()),
-        "shortlists": [not_yet_planned(found) for found in listings.current(reading.trip, ["experiences"])],
+        "lists": _lists(reading, "experiences"),
     }
-
-
-def not_yet_planned(shortlist: listings.Shortlist) -> listings.Shortlist:
-    """With what could still be added first."""
-    return replace(shortlist, candidates=sorted(shortlist.candidates, key=lambda option: option.selected))
 
 
 def _budget(reading: Reading) -> Context:

@@ -9,8 +9,11 @@ from typing import Literal
 from providers.geo import Position
 from providers.money import Money
 from providers.offers import FlightOffer, Journey
+from providers.places import Place
+from trips.planning import words
 from trips.planning.findings import Finding, Level
 from trips.planning.plan import Item, Kind, Plan
+from trips.planning.schedule.hours import open_spans
 from trips.planning.travel import Hop, hop
 
 # Any further is a fault for the checks to report, not a way across town.
@@ -25,6 +28,7 @@ class Entry:
     part: Part = "whole"  # a stay, or a journey that ends on a later day, has a second entry
     converted: Money | None = None  # where its price is in another currency
     findings: Sequence[Finding] = ()
+    hours: str = ""  # on its own day
     hop: Hop | None = None  # from the place before
 
     @property
@@ -64,7 +68,9 @@ def entries_for(items: Sequence[Item], plan: Plan, findings: Sequence[Finding]) 
     def converted(price: Money | None) -> Money | None:
         return plan.convert(price) if price and price.currency != plan.currency else None
 
-    return [Entry(item, converted=converted(item.price), findings=beside[item.id]) for item in items]
+    return [
+        Entry(item, "whole", converted(item.price), beside[item.id], _hours(item, plan)) for item in items
+    ]
 
 
 def days_of(plan: Plan, findings: Sequence[Finding]) -> list[Day]:
@@ -90,14 +96,29 @@ def _shown_beside(finding: Finding) -> Iterator[str]:
         yield repaired if repaired in finding.item_ids else finding.item_ids[0]
 
 
+def _hours(item: Item, plan: Plan) -> str:
+    stop = plan.stop_on(item.first_day) if item.first_day else None
+    if not (item.first_day and stop and isinstance(stop.place, Place)):
+        return ""
+    spans = open_spans(item.opening_hours, stop.place, item.first_day)
+    if not spans:
+        return "" if spans is None else "Closed that day"
+    times = ["–".join("{:02}:{:02}".format(*divmod(minute, 60)) for minute in span) for span in spans]
+    return "Open all day" if times == ["00:00–24:00"] else f"Open {words.listing(times)}"
+
+
 def _places_on(plan: Plan, day: date) -> str:
     return " to ".join(stop.place.name for stop in plan.stops if stop.arrive <= day <= stop.depart)
 
 
 def _add_hops(day: Day, plan: Plan) -> None:
     wanted = plan.brief.requirements
-    beds = (s for s in plan.of_kind(Kind.STAY) if s.first_day and s.last_day)
-    here = next((s.position for s in beds if s.first_day < day.date <= s.last_day), None)  # type: ignore[operator]
+    slept_in = (
+        stay.position
+        for stay in plan.of_kind(Kind.STAY)
+        if stay.first_day and stay.last_day and stay.first_day < day.date <= stay.last_day
+    )
+    here = next(slept_in, None)
     for entry in day.entries:
         if entry.item.placeholder:
             continue
