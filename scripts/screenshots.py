@@ -1,6 +1,9 @@
-"""Make the README's picture, docs/images/trip.png, from a real keyless run."""
+"""Make the README's picture, docs/images/trip.png, from a real keyless run. It needs Pillow."""
 
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
 
 from tests.journeys.standalone import signed_up_page
 from tests.journeys.steps import plan
@@ -15,7 +18,8 @@ def main() -> None:
         page.locator(".day-strip a").nth(1).click()
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)
-        page.screenshot(path=PICTURE)
+        picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(PICTURE, optimize=True)
     print(f"Wrote {PICTURE.name}, {PICTURE.stat().st_size // 1024} KB")
 
 

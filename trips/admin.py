@@ -24,7 +24,8 @@ class ViewOnly:
 
 class RevisionInline(ViewOnly, admin.TabularInline):  # type: ignore[type-arg]
     model = Revision
-    fields = readonly_fields = ["number", "summary", "author", "via", "restores", "created_at"]
+    fields = ["number", "summary", "author", "via", "restores", "created_at"]
+    readonly_fields = ["created_at"]
     ordering = ["-number"]
     can_delete = False
 

@@ -143,3 +143,15 @@ def test_on_a_phone(open_page, server):
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("No trips yet")).to_be_visible()
+
+
+def test_earlier_messages_come_on_request(page):
+    plan(page, "Hello")
+    for _ in range(9):
+        say(page, "Thanks")
+    page.reload()
+    expect(page.locator(".turn")).to_have_count(8)
+    page.get_by_role("button", name="Show earlier messages").click()
+    expect(page.locator(".turn")).to_have_count(10)
+    expect(page.locator(".said").first).to_contain_text("Hello")
+    expect(page.locator(".earlier")).to_have_count(0)

@@ -51,7 +51,7 @@ def some_of(label: str, values: Iterable[str]) -> forms.MultipleChoiceField:
     field = forms.MultipleChoiceField(
         label=label, required=False, choices=labelled(values), widget=forms.CheckboxSelectMultiple
     )
-    field.template_name = "forms/chips.html"
+    field.template_name = "forms/chips.html"  # type: ignore[attr-defined]
     return field
 
 
