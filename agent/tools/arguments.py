@@ -27,8 +27,8 @@ class Nothing(Arguments):
 
 
 class Draft(Arguments):
-    brief: BriefUpdate | None = Field(None, description="What is new or changed in the brief.")
-    afresh: bool = Field(False, description="Choose everything that isn't pinned or booked again.")
+    brief: BriefUpdate | None = Field(default=None, description="What is new or changed in the brief.")
+    afresh: bool = Field(default=False, description="Choose everything that isn't pinned or booked again.")
 
 
 class WhatIf(Arguments):
@@ -42,34 +42,38 @@ class SearchFlights(Arguments):
     )
     cabin: CabinName | None = None
     nonstop: bool | None = None
-    depart: date | None = Field(None, description="Only to look at another day than the trip's.")
-    back: date | None = Field(None, description="Likewise, for the return.")
+    depart: date | None = Field(default=None, description="Only to look at another day than the trip's.")
+    back: date | None = Field(default=None, description="Likewise, for the return.")
     sort: Literal["best", "price", "duration"] = "best"
 
 
 class SearchGround(Arguments):
-    leg: int = Field(1, ge=1, le=MAX_STOPS + 1, description="1 is from home; 2 leaves stop 1.")
+    leg: int = Field(default=1, ge=1, le=MAX_STOPS + 1, description="1 is from home; 2 leaves stop 1.")
 
 
 class SearchStays(Arguments):
     stop: StopNumber = 1
-    name: Name | None = Field(None, description="One property that the traveller named.")
-    amenities: list[AmenityName] = Field([], max_length=len(Amenity))
-    min_stars: int | None = Field(None, ge=1, le=5)
+    name: Name | None = Field(default=None, description="One property that the traveller named.")
+    amenities: list[AmenityName] = Field(default=[], max_length=len(Amenity))
+    min_stars: int | None = Field(default=None, ge=1, le=5)
     max_nightly: Amount | None = None
     sort: Literal["best", "price", "rating", "distance"] = "best"
 
 
 class SearchExperiences(Arguments):
     stop: StopNumber | None = None
-    day: date | None = Field(None, description="Instead of stop: wherever the traveller is on this day.")
-    text: Name | None = Field(None, description="A name or a kind of thing. Leave out for the sights.")
+    day: date | None = Field(
+        default=None, description="Instead of stop: wherever the traveller is on this day."
+    )
+    text: Name | None = Field(
+        default=None, description="A name or a kind of thing. Leave out for the sights."
+    )
     near_stay: bool = False
 
 
 class SelectOffer(Arguments):
     offer_id: Id
-    day: date | None = Field(None, description="For an experience; code finds one if left out.")
+    day: date | None = Field(default=None, description="For an experience; code finds one if left out.")
     time: Clock | None = None
 
 
@@ -78,8 +82,8 @@ class AddActivity(Arguments):
     meal: bool = False
     stop: StopNumber | None = None
     day: date | None = None
-    time: Clock | None = Field(None, description="Local. Giving one pins the item.")
-    minutes: int | None = Field(None, ge=5, le=16 * 60)
+    time: Clock | None = Field(default=None, description="Local. Giving one pins the item.")
+    minutes: int | None = Field(default=None, ge=5, le=16 * 60)
     note: Sentence = ""
 
 
@@ -88,9 +92,9 @@ class AddTransport(Arguments):
     origin: Name = Field(description="An airport code for a flight, else a town.")
     destination: Name
     day: date = Field(description="Of departure.")
-    departs: Clock | None = Field(None, description="Local time.")
-    arrives: Clock | None = Field(None, description="Local time.")
-    arrival_day: date | None = Field(None, description="Code works it out if left out.")
+    departs: Clock | None = Field(default=None, description="Local time.")
+    arrives: Clock | None = Field(default=None, description="Local time.")
+    arrival_day: date | None = Field(default=None, description="Code works it out if left out.")
 
 
 class AddStay(Arguments):
@@ -104,7 +108,7 @@ class OneItem(Arguments):
 
 class MoveItem(OneItem):
     day: date | None = None
-    time: Clock | None = Field(None, description="Local. Giving one pins the item.")
+    time: Clock | None = Field(default=None, description="Local. Giving one pins the item.")
 
 
 class PinItem(OneItem):
@@ -112,10 +116,10 @@ class PinItem(OneItem):
 
 
 class ScheduleDays(Arguments):
-    days: list[date] | None = Field(None, max_length=31, description="Leave out for all days.")
-    afresh: bool = Field(False, description="Forget the earlier order.")
+    days: list[date] | None = Field(default=None, max_length=31, description="Leave out for all days.")
+    afresh: bool = Field(default=False, description="Forget the earlier order.")
 
 
 class DecidePreview(Arguments):
     decision: Literal["apply", "discard"]
-    preview_id: Id | None = Field(None, description="Needed only where several are open.")
+    preview_id: Id | None = Field(default=None, description="Needed only where several are open.")

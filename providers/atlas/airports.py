@@ -74,7 +74,7 @@ def airport_named(text: str) -> Airport | None:
 
 @cache
 def _by_name() -> dict[frozenset[str], Airport]:
-    names = {}
+    names: dict[frozenset[str], Airport] = {}
     for served in sorted(_served().values(), key=lambda served: served.size):
         words = _name_words(served.airport.name)
         own = words - _name_words(served.airport.city)

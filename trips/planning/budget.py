@@ -80,7 +80,7 @@ class Budget:
         missing = len(self.unpriced) + len(self.unconverted)
         rough = self.synthetic or self.estimated.amount > 0
         total = self.total.rounded(3) if rough else self.total
-        if self.ceiling and (total == self.ceiling or (self.ceiling < total) != self.is_over):
+        if self.ceiling and (self.ceiling in (total, self.total) or (self.ceiling < total) != self.is_over):
             total = self.total  # rounding would hide which side of the budget it is on
         sentence = f"{'At least' if missing else 'About' if rough else 'In all'} {total}"
         if self.synthetic:

@@ -61,7 +61,7 @@ def passages(plan: Plan, search: Search) -> list[Passage]:
     }
     flown = [leg for leg in legs if _may_fly(leg, ways[leg], plan)]
     ticket = tuple(leg for leg in flown if is_home_leg(plan, leg.number))
-    groups = [ticket] if len(ticket) == 2 else []
+    groups: list[tuple[Leg, ...]] = [ticket] if len(ticket) == 2 else []
     groups += [(leg,) for leg in legs if not (len(ticket) == 2 and leg in ticket)]
     return [
         Passage(

@@ -17,10 +17,10 @@ def title_of(query: Query) -> str:
     match query:
         case FlightQuery():
             out, back = query.legs[0], query.legs[-1]
-            route = f"{out.origins[0]} to {out.destinations[0]}"
+            route = f"{'/'.join(out.origins)} to {'/'.join(out.destinations)}"
             if len(query.legs) > 1:
                 route += " and back" + (
-                    "" if back.origins == out.destinations else f" from {back.origins[0]}"
+                    "" if back.origins == out.destinations else f" from {'/'.join(back.origins)}"
                 )
             terms = ["nonstop"] * query.nonstop + [words.label(query.cabin)] * (
                 query.cabin is not Cabin.ECONOMY

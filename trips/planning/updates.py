@@ -48,7 +48,7 @@ class Arguments(BaseModel):
 class Amount(Arguments):
     amount: Decimal = Field(ge=0, lt=MAX_AMOUNT)
     currency: Annotated[str, Field(max_length=3), AfterValidator(_as_currency)] | None = Field(
-        None, description="ISO code; the trip's currency if left out."
+        default=None, description="ISO code; the trip's currency if left out."
     )
     per_person: bool = False
 
@@ -57,10 +57,14 @@ class DestinationUpdate(Arguments):
     place: Name = Field(
         description="A town, island, region or country. Add its region or country if ambiguous."
     )
-    nights: int | None = Field(None, ge=1, le=1000)
-    present_on: list[date] = Field([], max_length=31, description="Days on which they must be here.")
-    stop_count: int | None = Field(None, ge=1, le=100, description="For a region or country: how many towns.")
-    arrive_by: Annotated[Mode, _Lenient] | None = Field(None, description="Only if stated for this one leg.")
+    nights: int | None = Field(default=None, ge=1, le=1000)
+    present_on: list[date] = Field(default=[], max_length=31, description="Days on which they must be here.")
+    stop_count: int | None = Field(
+        default=None, ge=1, le=100, description="For a region or country: how many towns."
+    )
+    arrive_by: Annotated[Mode, _Lenient] | None = Field(
+        default=None, description="Only if stated for this one leg."
+    )
 
 
 class RequirementsUpdate(Arguments):
@@ -72,51 +76,57 @@ class RequirementsUpdate(Arguments):
     cabin: CabinName | None = None
     no_flying: bool | None = None
     no_driving: bool | None = None
-    mode: Annotated[Mode, _Lenient] | None = Field(None, description="How to travel on every leg.")
+    mode: Annotated[Mode, _Lenient] | None = Field(default=None, description="How to travel on every leg.")
     nightly_ceiling: Amount | None = None
-    min_stars: int | None = Field(None, ge=1, le=5)
-    room_types: list[Annotated[RoomType, _Lenient]] | None = Field(None, max_length=3)
-    amenities: list[AmenityName] | None = Field(None, max_length=len(Amenity))
+    min_stars: int | None = Field(default=None, ge=1, le=5)
+    room_types: list[Annotated[RoomType, _Lenient]] | None = Field(default=None, max_length=3)
+    amenities: list[AmenityName] | None = Field(default=None, max_length=len(Amenity))
     pets: bool | None = None
     children: bool | None = None
     step_free: bool | None = None
-    diets: list[Annotated[Diet, _Lenient]] | None = Field(None, max_length=len(Diet))
-    cuisines: list[Name] | None = Field(None, max_length=10)
-    must_see: list[Name] | None = Field(None, max_length=20)
-    avoid: list[Name] | None = Field(None, max_length=20, description="Names, or kinds such as museums.")
+    diets: list[Annotated[Diet, _Lenient]] | None = Field(default=None, max_length=len(Diet))
+    cuisines: list[Name] | None = Field(default=None, max_length=10)
+    must_see: list[Name] | None = Field(default=None, max_length=20)
+    avoid: list[Name] | None = Field(
+        default=None, max_length=20, description="Names, or kinds such as museums."
+    )
     day_start: Clock | None = None
     day_end: Clock | None = None
 
 
 class BriefUpdate(Arguments):
-    origin: Name | None = Field(None, description="Their home town or its airport code.")
-    destinations: list[DestinationUpdate] | None = Field(None, max_length=MAX_STOPS * 5)
+    origin: Name | None = Field(default=None, description="Their home town or its airport code.")
+    destinations: list[DestinationUpdate] | None = Field(default=None, max_length=MAX_STOPS * 5)
     keep_order: bool | None = Field(
-        None, description="True only if they stated the order of the destinations."
+        default=None, description="True only if they stated the order of the destinations."
     )
-    start: date | None = Field(None, description="The day of leaving home.")
-    arrive: date | None = Field(None, description="Instead of start: the day of reaching the first stop.")
-    end: date | None = Field(None, description="The day of leaving the last stop.")
+    start: date | None = Field(default=None, description="The day of leaving home.")
+    arrive: date | None = Field(
+        default=None, description="Instead of start: the day of reaching the first stop."
+    )
+    end: date | None = Field(default=None, description="The day of leaving the last stop.")
     month: Annotated[str, Field(pattern=r"^\d{4}-(0[1-9]|1[0-2])$")] | None = Field(
-        None, description="YYYY-MM, when only the month is known. Code picks the days."
+        default=None, description="YYYY-MM, when only the month is known. Code picks the days."
     )
-    nights: int | None = Field(None, ge=0, le=1000, description="A week is 7; '5 days' is 4.")
+    nights: int | None = Field(default=None, ge=0, le=1000, description="A week is 7; '5 days' is 4.")
     one_way: bool | None = None
-    adults: int | None = Field(None, ge=1, le=1000)
+    adults: int | None = Field(default=None, ge=1, le=1000)
     children: list[Annotated[int, Field(ge=0, le=17)] | None] | None = Field(
-        None, max_length=100, description="One age for each child; null where it isn't known."
+        default=None, max_length=100, description="One age for each child; null where it isn't known."
     )
-    rooms: int | None = Field(None, ge=1, le=20)
-    budget: Amount | None = Field(None, description="Only what the traveller stated.")
-    interests: list[Annotated[Interest, _Lenient]] | None = Field(None, max_length=len(Interest))
+    rooms: int | None = Field(default=None, ge=1, le=20)
+    budget: Amount | None = Field(default=None, description="Only what the traveller stated.")
+    interests: list[Annotated[Interest, _Lenient]] | None = Field(default=None, max_length=len(Interest))
     pace: Pace | None = None
     comfort: Comfort | None = None
-    transport: Need | None = Field(None, description="Travel from home and back.")
+    transport: Need | None = Field(default=None, description="Travel from home and back.")
     lodging: Need | None = None
-    food_per_day: Amount | None = Field(None, description="The allowance for one person, as they stated it.")
-    local_transport_per_day: Amount | None = Field(None, description="Likewise.")
+    food_per_day: Amount | None = Field(
+        default=None, description="The allowance for one person, as they stated it."
+    )
+    local_transport_per_day: Amount | None = Field(default=None, description="Likewise.")
     requirements: RequirementsUpdate | None = None
     assumptions: dict[Topic, Sentence] = Field(
-        {},
+        default={},
         description="For each value above that you inferred rather than were told: a sentence that says so.",
     )
