@@ -20,6 +20,7 @@ class Receipt:
     expires_at: datetime | None = None
     estimated: bool = False  # worked out or typical, rather than quoted by a seller
     synthetic: bool = False  # made up: nobody sells this
+    url: str = ""  # the page on which an estimate was found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +77,23 @@ class _Offer:
     id: str  # short, and the same whenever the same source answers the same query with the same thing
     receipt: Receipt
     link: str = ""  # where to buy it, or to make the same search on a real site
+    reference: str = ""  # the source's own id for it
+    remarks: tuple[str, ...] = ()  # sentences that must be shown with it
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Whether a ticket can be changed, or refunded, before departure."""
+
+    allowed: bool
+    penalty: Money | None = None
+
+
+@dataclass(frozen=True)
+class Photo:
+    url: str
+    credit: str  # its author and licence, as they must be shown
+    link: str  # the page that gives them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +102,10 @@ class FlightOffer(_Offer):
     journeys: tuple[Journey, ...]  # one for each leg of the query
     party: Party
     price: Money | None  # the whole party, all journeys
+    checked_bags: int | None = None  # included, for each traveller on every flight
+    cabin_bags: int | None = None
+    changes: Condition | None = None
+    refunds: Condition | None = None
 
     @property
     def cabin(self) -> Cabin | Literal["mixed"]:
@@ -123,6 +145,8 @@ class StayOffer(_Offer):
     party: Party
     rooms: int
     price: Money | None  # all rooms, all nights
+    due_at_property: Money | None = None  # on top of the price, and never added to it
+    description: str = ""
     stars: int | None = None
     rating: float | None = None  # out of 5
     amenities: tuple[Amenity, ...] = ()
@@ -188,6 +212,8 @@ class Experience(_Offer):
     generic: bool = False  # a kind of thing ("Cooking class") whose venue is still to be chosen
     diets: tuple[Diet, ...] = ()  # confirmed ones
     cuisines: tuple[str, ...] = ()
+    photo: Photo | None = None
+    credits: tuple[str, ...] = ()  # every source that it draws on, where it was merged from several
 
 
 Offer = FlightOffer | StayOffer | GroundOffer | Experience

@@ -91,6 +91,7 @@ class StayQuery:
     rooms: int = 1
     name: str = ""  # one property, asked for by name
     amenities: tuple[Amenity, ...] = ()
+    unquoted: bool = False  # real places to sleep from a guide, which come with no price
     currency: str
 
 
@@ -113,4 +114,24 @@ class ExperienceQuery:
     text: str = ""  # a name or a kind of thing; empty asks for the place's sights
 
 
-Query = FlightQuery | StayQuery | GroundQuery | ExperienceQuery
+@dataclass(frozen=True, kw_only=True)
+class ForecastQuery:
+    """For as many days from today as the source reaches."""
+
+    kind: Literal["forecast"] = "forecast"
+    place: Place
+
+
+@dataclass(frozen=True, kw_only=True)
+class RatesQuery:
+    kind: Literal["rates"] = "rates"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WebQuery:
+    kind: Literal["web"] = "web"
+    text: str
+
+
+OfferQuery = FlightQuery | StayQuery | GroundQuery | ExperienceQuery
+Query = OfferQuery | ForecastQuery | RatesQuery | WebQuery

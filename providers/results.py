@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from providers.facts import Fact, Remark
 from providers.offers import Offer
 from providers.queries import Query
 
@@ -12,6 +13,7 @@ class Status(StrEnum):
     FOUND = "found"
     EMPTY = "empty"  # the source answered, and has nothing
     FAILED = "failed"  # the source didn't answer, so there may well be something
+    SPENT = "spent"  # the source wasn't asked, because a quota is used up
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,3 +27,12 @@ class Result:
     problem: str  # why it failed, in words for the traveller
     cached: bool  # an earlier search was reused
     fetched_at: datetime
+    facts: tuple[Fact, ...] = ()
+
+    @property
+    def answered(self) -> bool:
+        return self.status in (Status.FOUND, Status.EMPTY)
+
+    @property
+    def remarks(self) -> list[str]:
+        return [fact.text for fact in self.facts if isinstance(fact, Remark)]

@@ -21,6 +21,30 @@ VOYAGER_REQUESTS_PER_MINUTE = env.number("VOYAGER_REQUESTS_PER_MINUTE", 600)
 ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL")
 
+# Outside services. A source setting names one or more; empty means whichever the keys allow.
+
+VOYAGER_FLIGHTS_SOURCE = env.text("VOYAGER_FLIGHTS_SOURCE")
+VOYAGER_STAYS_SOURCE = env.text("VOYAGER_STAYS_SOURCE")
+VOYAGER_UNQUOTED_STAYS_SOURCE = env.text("VOYAGER_UNQUOTED_STAYS_SOURCE")
+VOYAGER_EXPERIENCES_SOURCE = env.text("VOYAGER_EXPERIENCES_SOURCE")
+VOYAGER_FORECAST_SOURCE = env.text("VOYAGER_FORECAST_SOURCE")
+VOYAGER_RATES_SOURCE = env.text("VOYAGER_RATES_SOURCE")
+VOYAGER_WEB_SOURCE = env.text("VOYAGER_WEB_SOURCE")
+
+SERPAPI_API_KEY = env.text("SERPAPI_API_KEY")
+DUFFEL_API_TOKEN = env.text("DUFFEL_API_TOKEN")
+GOOGLE_PLACES_API_KEY = env.text("GOOGLE_PLACES_API_KEY")
+TAVILY_API_KEY = env.text("TAVILY_API_KEY")
+
+SERPAPI_BASE_URL = env.text("SERPAPI_BASE_URL", "https://serpapi.com")
+DUFFEL_BASE_URL = env.text("DUFFEL_BASE_URL", "https://api.duffel.com")
+GOOGLE_PLACES_BASE_URL = env.text("GOOGLE_PLACES_BASE_URL", "https://places.googleapis.com")
+TAVILY_BASE_URL = env.text("TAVILY_BASE_URL", "https://api.tavily.com")
+WIKIVOYAGE_BASE_URL = env.text("WIKIVOYAGE_BASE_URL", "https://en.wikivoyage.org")
+OVERPASS_BASE_URL = env.text("OVERPASS_BASE_URL", "https://overpass-api.de")
+FRANKFURTER_BASE_URL = env.text("FRANKFURTER_BASE_URL", "https://api.frankfurter.dev")
+OPEN_METEO_BASE_URL = env.text("OPEN_METEO_BASE_URL", "https://api.open-meteo.com")
+
 # Django
 
 DEBUG = env.flag("VOYAGER_DEBUG")

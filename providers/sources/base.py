@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
+from providers.facts import Fact
 from providers.offers import Offer
 from providers.queries import Query
 
@@ -15,11 +16,15 @@ class SourceError(Exception):
     """The source could not answer, which is not the same as finding nothing. The message is safe to show."""
 
 
+class QuotaSpent(SourceError):
+    """Voyager's own allowance for the source, or the account's at the source, is used up."""
+
+
 class Source(Protocol[Q_contra]):
     name: str  # as it stands on receipts
     synthetic: bool  # said of the source too, so that an empty result can be labelled
 
-    def search(self, query: Q_contra) -> Sequence[Offer]: ...
+    def search(self, query: Q_contra) -> Sequence[Offer | Fact]: ...
 
 
 def offer_id(prefix: str, *identity: object) -> str:
