@@ -31,11 +31,13 @@ def schedule(
     days: Collection[date] | None = None,
     fill: bool = True,
     afresh: bool = False,
+    wet: Collection[tuple[str, date]] = (),
 ) -> Plan:
     """The plan with its visits and meals arranged, on `days` alone if they are given.
 
     What is pinned or booked never moves. What is already planned stays where it is if it can, and becomes an
     idea if it fits nowhere. `fill=False` picks nothing new; `afresh=True` first forgets earlier picks.
+    `wet` holds a place's id and a day for each forecast of rain.
     """
     loose = [item for item in plan.items if _is_loose(plan, item, days)]
     meals = [item for item in loose if _is_own_meal(item)]
@@ -51,7 +53,7 @@ def schedule(
     must_sees = [activity(experience, plan.brief.party) for experience in _must_sees(rest, fresh)]
     fresh = [experience for experience in fresh if all(item.id != experience.id for item in must_sees)]
 
-    towns = _towns(rest, [*movable, *must_sees], fresh, days)
+    towns = _towns(rest, [*movable, *must_sees], fresh, days, wet)
     for town in towns:
         town.settle()
     usual_meals = {
@@ -151,7 +153,11 @@ def _must_sees(plan: Plan, fresh: Sequence[Experience]) -> list[Experience]:
 
 
 def _towns(
-    plan: Plan, movable: Sequence[Item], fresh: Sequence[Experience], days: Collection[date] | None
+    plan: Plan,
+    movable: Sequence[Item],
+    fresh: Sequence[Experience],
+    days: Collection[date] | None,
+    wet: Collection[tuple[str, date]],
 ) -> list[Town]:
     free: dict[str, list[Stretch]] = {}
     for stretch in stretches(plan):
@@ -175,7 +181,7 @@ def _towns(
             if item.first_day and item.first_day <= last and (item.last_day or item.first_day) >= first
         ]
         wishes[place_id] += _shortlist(plan, own, [one for one in fresh if one.place_id == place_id], money)
-        towns.append(Town(plan, own, wishes[place_id]))
+        towns.append(Town(plan, own, wishes[place_id], {day for at, day in wet if at == place_id}))
     return towns
 
 

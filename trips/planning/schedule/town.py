@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -28,14 +28,17 @@ _FOR_ITS_DAY = {Claim.CANDIDATE: 0, Claim.PLANNED: 1000, Claim.ASKED_FOR: 5000, 
 _FOR_THE_DAY_ASKED = 60_000
 _STAKE = 15
 _HOLIDAY_RISK = 90  # usual hours may not hold
+_LOST_TO_RAIN = 0.5  # of an outdoor visit's worth: a landmark is still worth getting wet for
 _SETTLING_STEPS, _FILLING_STEPS = 25, 50  # for each day, up to a limit
 
 
 class Town:
     """Call `settle`, then `fill` if new picks are wanted, then read `items`."""
 
-    def __init__(self, plan: Plan, stretches: Sequence[Stretch], wishes: Sequence[Wish]) -> None:
-        self.plan, self.wishes = plan, wishes
+    def __init__(
+        self, plan: Plan, stretches: Sequence[Stretch], wishes: Sequence[Wish], wet: Collection[date]
+    ) -> None:
+        self.plan, self.wishes, self.wet = plan, wishes, wet
         self.worths = [wish.worth(plan.brief) for wish in wishes]
         self.prices = [price_of(plan, wish.item) if wish.claim is Claim.CANDIDATE else 0 for wish in wishes]
         stays = list(dict.fromkeys(spot for stretch in stretches for spot in (stretch.start, stretch.end)))
@@ -140,6 +143,10 @@ class Town:
         if is_holiday(stretch.place.country, stretch.day):
             for node, wish in enumerate(self.wishes):
                 model.scores[node] -= _HOLIDAY_RISK * bool(wish.experience and wish.experience.indoor)
+        if stretch.day in self.wet:
+            for node, wish in enumerate(self.wishes):
+                if wish.experience and wish.experience.indoor is False:
+                    model.scores[node] -= _LOST_TO_RAIN * self.worths[node]
         return model
 
     def _windows(self, node: int, model: DayModel) -> tuple[Window, ...]:
