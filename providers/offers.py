@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from providers.geo import Position
 from providers.money import Money
@@ -214,6 +214,32 @@ class Experience(_Offer):
     cuisines: tuple[str, ...] = ()
     photo: Photo | None = None
     credits: tuple[str, ...] = ()  # every source that it draws on, where it was merged from several
+    awaiting_details: bool = False  # as `storable` left it: `providers.details.complete` brings the rest
 
 
 Offer = FlightOffer | StayOffer | GroundOffer | Experience
+
+GOOGLE_PLACES = "google_places"
+
+
+def is_restricted(offer: Offer | None) -> TypeGuard[Experience]:
+    """Google's terms cover it: never store its details, merge it with other places, or put it on a map."""
+    return isinstance(offer, Experience) and offer.receipt.source == GOOGLE_PLACES
+
+
+def storable(offer: Offer) -> Offer:
+    """As much of an offer as may be written to a table, a shared cache or a file."""
+    if not is_restricted(offer):
+        return offer
+    return Experience(
+        id=offer.id,
+        receipt=offer.receipt,
+        reference=offer.reference,
+        name=offer.name,
+        place_id=offer.place_id,
+        category="place",
+        position=None,
+        minutes=60,
+        price=None,
+        awaiting_details=True,
+    )
