@@ -3,6 +3,8 @@
 import logging
 import re
 
+from providers.services import without_keys
+
 _SECRETS = re.compile(
     r"(/first-admin/|/password/reset/key/|/confirm-email/|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
     r"|(://)[^\s/@]*:[^\s/@]+(?=@)"
@@ -11,4 +13,4 @@ _SECRETS = re.compile(
 
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _SECRETS.sub(r"\1\2[hidden]", super().format(record))
+        return _SECRETS.sub(r"\1\2[hidden]", without_keys(super().format(record)))

@@ -45,6 +45,23 @@ OVERPASS_BASE_URL = env.text("OVERPASS_BASE_URL", "https://overpass-api.de")
 FRANKFURTER_BASE_URL = env.text("FRANKFURTER_BASE_URL", "https://api.frankfurter.dev")
 OPEN_METEO_BASE_URL = env.text("OPEN_METEO_BASE_URL", "https://api.open-meteo.com")
 
+VOYAGER_CONTACT = env.text("VOYAGER_CONTACT")
+
+# Requests to each paid service: in a month, by one traveller in a day, and in one turn.
+
+VOYAGER_SERPAPI_MONTHLY_QUOTA = env.number("VOYAGER_SERPAPI_MONTHLY_QUOTA", 200)
+VOYAGER_SERPAPI_DAILY_QUOTA = env.number("VOYAGER_SERPAPI_DAILY_QUOTA", 50)
+VOYAGER_SERPAPI_TURN_QUOTA = env.number("VOYAGER_SERPAPI_TURN_QUOTA", 20)
+VOYAGER_DUFFEL_MONTHLY_QUOTA = env.number("VOYAGER_DUFFEL_MONTHLY_QUOTA", 1500)
+VOYAGER_DUFFEL_DAILY_QUOTA = env.number("VOYAGER_DUFFEL_DAILY_QUOTA", 300)
+VOYAGER_DUFFEL_TURN_QUOTA = env.number("VOYAGER_DUFFEL_TURN_QUOTA", 60)
+VOYAGER_GOOGLE_PLACES_MONTHLY_QUOTA = env.number("VOYAGER_GOOGLE_PLACES_MONTHLY_QUOTA", 1000)
+VOYAGER_GOOGLE_PLACES_DAILY_QUOTA = env.number("VOYAGER_GOOGLE_PLACES_DAILY_QUOTA", 250)
+VOYAGER_GOOGLE_PLACES_TURN_QUOTA = env.number("VOYAGER_GOOGLE_PLACES_TURN_QUOTA", 100)
+VOYAGER_TAVILY_MONTHLY_QUOTA = env.number("VOYAGER_TAVILY_MONTHLY_QUOTA", 1000)
+VOYAGER_TAVILY_DAILY_QUOTA = env.number("VOYAGER_TAVILY_DAILY_QUOTA", 50)
+VOYAGER_TAVILY_TURN_QUOTA = env.number("VOYAGER_TAVILY_TURN_QUOTA", 5)
+
 # Django
 
 DEBUG = env.flag("VOYAGER_DEBUG")
@@ -213,7 +230,7 @@ SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "img-src": [SELF, "data:"],
+        "img-src": [SELF, "data:", "https://upload.wikimedia.org"],  # the guide's photos
         "object-src": [NONE],
         "base-uri": [NONE],
         "form-action": [SELF],

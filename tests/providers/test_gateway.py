@@ -14,7 +14,7 @@ from providers.offers import Receipt
 from providers.queries import Amenity, ExperienceQuery, FlightLeg, FlightQuery, GroundQuery, Party, StayQuery
 from providers.results import Status
 from providers.sources.base import SourceError
-from providers.sources.registry import source_for, using
+from providers.sources.registry import sources_for, using
 from providers.sources.sample import SampleStays
 
 pytestmark = pytest.mark.django_db
@@ -53,7 +53,7 @@ def stay(**changes):
 def test_offers_come_back_from_the_database_as_the_source_gave_them(query):
     result = gateway.search(query)
 
-    given = source_for(query).search(query)
+    given = sources_for(query)[0].search(query)
     stamped = [replace(one, receipt=replace(one.receipt, fetched_at=result.fetched_at)) for one in given]
     assert (result.status, result.query, list(result.offers)) == (Status.FOUND, query, stamped)
     assert gateway.load(Search.objects.get(pk=result.search_id)) == result
