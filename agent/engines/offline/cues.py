@@ -5,7 +5,8 @@ import re
 from agent.engines.offline.text import TAKEN
 
 FROM = (
-    r"(?:from|out of|(?:live|living|based|located|currently|i'm|i am|we're|we are) (?:in|near)"
+    r"(?:from|out of|(?:live|living|resid(?:e|ing|ents?)|based|located|currently"
+    r"|i'm|i am|we're|we are) (?:in|near)"
     r"|(?:start|begin|commenc|originat|depart|leav|set off|setting off|kick)\w{0,4}(?: off)?"
     r"(?: (?:our|my|the) (?:trip|journey|travels?|adventure))?(?: in| at)|leav(?:e|es|ing)|depart(?:s|ing)?"
     r"|(?:home|origin|(?:departure|starting|home) (?:city|point|town|airport|location))"

@@ -8,6 +8,7 @@ from agent.engines.offline import days, periods
 from agent.engines.offline.days import MONTH, YEAR, Mention
 from agent.engines.offline.reading import Reading, Setting
 from agent.engines.offline.text import COUNT, NUMBER, Message, number
+from trips.planning import words
 from trips.planning.brief import MAX_DAYS
 
 _LINK = r"(?: (?:home|back|there|date|of|is|be|on|by|for|to|the|should|will|would))"
@@ -65,6 +66,7 @@ def take_period(message: Message, mentions: Mentions, setting: Setting, reading:
 
 def settle(message: Message, mentions: Mentions, period: Reading, setting: Setting, reading: Reading) -> None:
     _settle_length(mentions.lengths, setting, reading)
+    _place_weekday(mentions.days, period, reading)
     try:
         if mentions.days:
             _settle_days(message, mentions.days, setting, reading)
@@ -78,6 +80,16 @@ def settle(message: Message, mentions: Mentions, period: Reading, setting: Setti
     if {"start", "end"} <= reading.brief.keys() and "length" in reading.assumptions:
         del reading.assumptions["length"]
         reading.brief.pop("nights", None)  # explicit dates win over a guess at the length
+
+
+def _place_weekday(mentioned: list[Mention], period: Reading, reading: Reading) -> None:
+    """In "in May, leaving on a Friday" the Friday is one in May, not the coming one."""
+    month = period.brief.get("month")
+    since = reading.brief.get("start") or period.brief.get("start") or (month and f"{month}-08")
+    if since and mentioned and mentioned[0].weekday:
+        day = days.resolve(mentioned[0], date.fromisoformat(since))
+        mentioned[0] = replace(mentioned[0], day=day.day, month=day.month, year=day.year, weekday=False)
+        reading.assumptions["dates"] = f"Leaving on {words.day(day)} {day.year}."
 
 
 def _read_shift(message: Message, setting: Setting, reading: Reading) -> None:
@@ -119,6 +131,9 @@ def _lengths(message: Message, setting: Setting, reading: Reading) -> list[Lengt
         for match in message.take(pattern) if setting.nights else ():
             nights = sign * number(match["n"]) * (7 if match["unit"] == "week" else 1)
             found.append(Length(*match.span(), nights, change=True))
+    if not setting.brief.destinations and (outing := re.match(r"(?:an? )?day trip", message.rest)):
+        message.blank(*outing.span())
+        found.append(Length(*outing.span(), 0, in_days=True))
     for pattern, nights in (
         (r"(?:a )?long weekend", 3),
         (r"(?:a )?week and a half", 10),
@@ -164,10 +179,7 @@ def _with_loose_month(message: Message, mentioned: list[Mention], setting: Setti
 
 
 def _settle_days(message: Message, mentioned: list[Mention], setting: Setting, reading: Reading) -> None:
-    if len(mentioned) > 2 or (
-        len(mentioned) == 2 and message.before(mentioned[1].start, r"not|instead of|than")
-    ):
-        mentioned = [m for m in mentioned if not message.before(m.start, r"not|instead of|than")] or mentioned
+    mentioned = [m for m in mentioned if not message.before(m.start, r"not|instead of|than")] or mentioned
     first, last = mentioned[0], mentioned[-1]
     if setting.plan.items and first is last and not message.says(_MOVING):
         reading.note(

@@ -88,6 +88,9 @@ def scan(message: Message, setting: Setting, reading: Reading) -> list[Mention]:
     for match in message.take(rf"{_LEAD}({ORDINAL}) (?:of )?(this|next) month"):
         month = (setting.today.replace(day=1) + timedelta(days=31 * (match[2] == "next"))).replace(day=1)
         found.append(Mention(*match.span(), ordinal(match[1]), month.month, month.year))
+    message.take(
+        r"(?:my|his|her|our|their|[a-z]{2,12}(?<!it)(?<!that)'s) [1-9]\d(?:st|nd|rd|th)(?: birthday)?"
+    )
     bare = rf"{_LEAD}(\d\d?(?:st|nd|rd|th)|(?<=on the ){ORDINAL}){_NOT_A_DATE}{YEAR}"
     for match in message.take(bare):
         if match["year"] and found:  # "March 3rd, 4th and 5th, 2028"
@@ -150,7 +153,9 @@ def _relative(message: Message, setting: Setting) -> list[Mention]:
         rf"(?: (?:of )?(?:next|this) week)?"
     ):
         weekday = _WEEKDAYS.index(match[1][:3])
-        if "next" in match[0]:
+        if "next" in match[0] or message.after(
+            match.end(), rf"(?:-|to|until|till?|through) ?{_WEEKDAY} next week"
+        ):
             add(match, today + timedelta(days=7 - today.weekday() + weekday))
         else:
             add(match, following(today, weekday), weekday="this" not in match[0])

@@ -21,7 +21,7 @@ YES = (
 )
 _PADDING = (
     r"please|thanks|thank you|then|now|just|actually|oh|so|very much|a lot|again|there|voyager|let's|can you"
-    r"|i|want to"
+    r"|i|want to|hm{1,3}|um|well"
 )
 _APPLY = (
     r"(?:apply|accept|confirm|keep|make|take|go with)"
@@ -100,6 +100,17 @@ _WHAT_IF = (
     r"|how much (?:more |less |extra )?(?:would it (?:be|cost) |is it )?(?:if|to)|suppose"
     r"|would it be cheaper (?:if|to)"
 )
+_WAS = (
+    r"(?:i|we)(?:'ve| have)? (?:already )?"
+    r"(?:went|(?:was|were) in|visited|loved|liked|enjoyed|did|spent|paid|stayed)"
+)
+_LAST_TIME = r"last (?:year|time|trip|month|spring|summer|autumn|fall|winter)"
+_SAME_CLAUSE = r"(?:(?!\b(?:but|now|so|this|next|want)\b)(?:[^,;.!?]|[,.](?=\d)))"
+_BACKGROUND = (
+    rf"{_WAS} {_SAME_CLAUSE}{{0,50}}?(?:{_LAST_TIME}|(?:years?|months?) ago)"
+    rf"|{_LAST_TIME},? {_WAS} {_SAME_CLAUSE}{{0,60}}\w"
+    r"|(?:my|our) (?:dog|cat|pet)s? (?:stays?|(?:is|are) staying|will stay) (?:at home|home|behind)"
+)
 
 
 def is_only(message: Message, pattern: str) -> bool:
@@ -177,6 +188,12 @@ def read_beyond_me(message: Message, reading: Reading) -> bool:
             reading.note(refusal)
             declined = True
     return declined
+
+
+def read_background(message: Message, reading: Reading) -> None:
+    """The places, amounts and dates of an earlier trip are not this one's."""
+    for match in message.take(_BACKGROUND):
+        reading.note(f"I took “{message.typed(match)}” as background, not as part of this trip.")
 
 
 def read_what_if(message: Message, setting: Setting, reading: Reading) -> None:

@@ -274,6 +274,7 @@ _ORDERS: tuple[tuple[str, _Handler], ...] = (
     (r"take (.{1,80}?) (?:out|off)", _remove),
     (r"(?:(?:un)?(?:pin|lock)(?: in)?|keep) (.{1,80}?)(?: where it is| as it is| in place| fixed)?", _pin),
     (r"(?:add(?: in)?|include|schedule|fit in|squeeze in|throw in|put in) (.{1,120}?)", _add),
+    (r"((?:dinner|lunch|brunch|breakfast) at (?!\d|noon).{1,100}?)", _wish),
     (
         r"(?:see|visit|go to|do|take|try|go on|book|have|(?:i|we)(?:'d| would)? (?:like|love|want)|how about"
         r"|what about) (.{1,120}?)",

@@ -52,10 +52,12 @@ _BUDGET_CUE = (
 _NOT_MONEY = (
     r"-?(?:days?|nights?|weeks?|people|adults?|kids?|children|stars?|hours?|min\w{0,4}|km|miles?|years?)"
 )
+_OF_THE_BUDGET = r"(?:to|off|from) (?:the|my|our) budget"
 _EACH = r"each|pp|p\.p|(?:per|an?|/|for each) ?(?:person|head|adult|travell?er)|apiece"
 _NIGHTLY = r"(?:per|a|each|/) ?night|nightly|pn"
 _DAILY = r"(?:per|a|each|/) ?day|daily"
 _WHERE = r"(?: (?:to|from|in) \w{2,20}(?: \w{2,20})?){0,2}"
+LEAVING_OUT = r"(?:not including|not counting|excluding|plus)"
 _STAY = r"hotels?|rooms?|hostels?|accommodations?|lodging|apartment"
 
 
@@ -66,9 +68,7 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
         r"|budget is(?:n't an issue| unlimited)"
     ):
         reading.brief["budget"] = None
-    if message.take(
-        r"(?:not including|not counting|excluding|plus) (?:the )?(?:flights|airfare|hotels?)(?!\w| from| to)"
-    ):
+    if message.take(rf"{LEAVING_OUT} (?:the )?(?:flights|airfare|hotels?)(?!\w| from| to)"):
         reading.note("A budget here covers the whole trip, so raise it to allow for what you left out.")
     for match in message.find(_AMOUNT):
         start = _start_of(message, match)
@@ -106,13 +106,14 @@ def _start_of(message: Message, match: re.Match[str]) -> int | None:
         return match.start()
     cued = (
         match["pp"]
-        or message.before(match.start(), _BUDGET_CUE)
+        or message.before(match.start(), rf"{_BUDGET_CUE}(?:another|an extra)?")
+        or message.after(match.end(), _OF_THE_BUDGET)
         or message.after(match.end(), rf"{_EACH}|{_NIGHTLY}|{_DAILY}|to spend|all in")
         or (
             message.after(match.end(), "budget|total|max") and not re.fullmatch(r"20[2-4]\d", match["digits"])
         )
     )
-    return match.start() if cued and (len(match["digits"]) > 2 or match["digits"] >= "20") else None
+    return match.start() if cued and not re.fullmatch(r"1?\d", match["digits"]) else None
 
 
 def _money(match: re.Match[str], setting: Setting) -> Money:
@@ -157,7 +158,10 @@ def _file(message: Message, start: int, end: int, money: Money, setting: Setting
         reading.requirements["nightly_ceiling"] = _json(money, each)
         reading.note(f"I took {money} as the most for one night's stay.")
     elif message.before(
-        start, rf"(?:flights?|fares?|tickets?){_WHERE} (?:for )?(?:under|below|less than)"
+        start,
+        rf"(?:flights?|fares?|tickets?){_WHERE} (?:for )?(?:under|below|less than)"
+        rf"|(?<!and the )(?<!and )(?:flights?|{_STAY}) (?:should|must|can|can't|shouldn't) (?:be|cost)"
+        r"(?: [a-z]{2,5}){0,3}",
     ) or (message.after(end, rf"(?:for|on) (?:the )?(?:flights?|{_STAY})(?! and|,)")):
         reading.note(
             f"I can't hold one part of the trip to {money}: only the whole, or the price of a night."
@@ -184,10 +188,24 @@ def _file_budget(
     message: Message, start: int, end: int, money: Money, each: bool, setting: Setting, reading: Reading
 ) -> None:
     budget = setting.brief.budget
-    step = message.before(start, r"by|another|extra|add") or message.after(end, r"more|less|extra")
-    if step and budget and budget.currency == money.currency:
+    if couple := message.after(end, r"(?:per|a|for each) couple(?! of)"):
+        message.blank(*couple.span())
+        money, each = money / 2, True
+    step = message.before(start, r"by|another|extra|add") or message.after(
+        end, rf"more|less|extra|{_OF_THE_BUDGET}"
+    )
+    if step and not budget and setting.plan.items:
+        reading.note("There is no budget to change yet. Tell me a figure for the whole trip.")
+        return
+    if step and budget and budget.currency != money.currency:
+        reading.note(f"Your budget is {budget}. Tell me the change in that currency, or a new total.")
+        return
+    if step and budget:
+        message.take("knock|shave")
         change = money * setting.brief.party.size if each else money
-        down = re.search(r"\b(?:less|lower|reduce|cut|decrease|drop|down)\b", message.clause(start))
+        down = re.search(
+            r"\b(?:less|lower|reduce|cut|decrease|drop|down|off|remove|subtract)\b", message.clause(start)
+        )
         money, each = max(budget - change, budget * 0) if down else budget + change, False
     reading.brief["budget"] = _json(money, each)
 

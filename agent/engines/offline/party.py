@@ -61,6 +61,7 @@ _GROUPS = {
 def read(message: Message, setting: Setting, reading: Reading) -> None:
     for match in message.take(rf"({NUMBER}) (?:(?:hotel|separate|double|twin|single) )?(?:bed)?rooms?"):
         reading.brief["rooms"] = number(match[1])
+    message.take(rf"(?:i'm|i am|we're|we are|(?<=\w )is|both) (?:1[89]|[2-9]\d)(?: and [2-9]\d)?{_YEARS_OLD}")
     if _read_change(message, setting.brief.party, reading):
         return
     children = _children(message, setting.brief.party, reading)
@@ -166,7 +167,8 @@ def _children(message: Message, party: Party, reading: Reading) -> Ages | None:
     for match in message.take(rf"({_AGE_LIST}){_YEARS_OLD}(?: ({_CHILD}))?"):
         told += _ages(match[1]) * (2 if match[2] == "twins" else 1)
     for match in message.find(
-        rf"{_CHILD}|(?=age[ds]? )\w+" + (r"|they(?:'re| are)|s?he(?:'s| is)" if party.children else "")
+        rf"{_CHILD}|(?=age[ds]? )\w+"
+        + (r"|they(?:'re| are)|s?he(?:'s| is)" if party.children or counted else "")
     ):
         told += _ages_after(message, match)
         if message.rest[match.end() : match.end() + 1] == "\0":

@@ -13,6 +13,11 @@ from agent.engines.offline.text import COUNT, Message, number
 from trips.planning import words
 
 _FRIDAY = 4
+_A_WEEK = 7
+_RULED_OUT = (
+    rf"(?:not|instead of|than|except|avoid(?:ing)?|any ?time but)(?: (?:in|during|for|the)){{0,2}}"
+    rf"(?:(?: {MONTH},?){{1,4}} n?or(?: in)?)?"
+)
 _HOLIDAYS: dict[str, Callable[[int], date]] = {
     r"easter": easter,
     r"christmas": lambda year: date(year, 12, 25),
@@ -71,8 +76,14 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
         for match in message.take(rf"(?:{name})(?! island| market){YEAR}"):
             year = days.year_number(match["year"], today)
             day = day_in(year or today.year + (day_in(today.year) <= today))
-            start = max(day - timedelta(days=min(2, reading.brief.get("nights", 2))), today)
-            return _assume_start(message.typed(match), start, reading)
+            side = message.before(match.start(), r"(before|after)")
+            nights = reading.brief.get("nights")
+            if side:
+                lead = -1 if side[1] == "after" else (nights or _A_WEEK) + 2
+            else:
+                lead = min(2, 2 if nights is None else nights)
+            said = message.text[(side or match).start() : match.end()]
+            return _assume_start(said, max(day - timedelta(days=lead), today), reading)
     for match in message.take(r"(this|next|this coming) (weekend|week)"):
         start = today + timedelta(days=7 - today.weekday()) if match[1] == "next" else today
         if match[2] == "weekend":
@@ -94,7 +105,7 @@ def _month(message: Message, setting: Setting, reading: Reading) -> date | None:
     named = [
         match
         for match in message.find(rf"(?P<month>{MONTH}){YEAR}")
-        if not message.before(match.start(), r"not(?: in)?|instead of|than|except")
+        if not message.before(match.start(), _RULED_OUT)
         and (match["month"] not in ("may", "mar") or match["year"] or _is_the_month(message, match))
     ]
     for match in named:
@@ -110,7 +121,10 @@ def _month(message: Message, setting: Setting, reading: Reading) -> date | None:
     for match in message.take(rf"(this|next) month|in ({COUNT}) months?"):
         ahead = number(match[2]) if match[2] else match[1] == "next"
         return (today.replace(day=15) + timedelta(days=30.44 * ahead)).replace(day=1)
-    for match in message.take(rf"(?P<season>{'|'.join(_SEASONS)})(?! in love| palace){YEAR}"):
+    for match in message.find(rf"(?P<season>{'|'.join(_SEASONS)})(?! in love| palace){YEAR}"):
+        if message.before(match.start(), _RULED_OUT):
+            return None
+        message.blank(*match.span())
         half = 6 * setting.locale.endswith(_SOUTHERN_LOCALES)
         season = (_SEASONS[match["season"]] + half - 1) % 12 + 1
         month = _next_month(season, days.year_number(match["year"], today), today)

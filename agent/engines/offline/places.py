@@ -23,6 +23,7 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
     if len(names) > 3 * MAX_STOPS:
         reading.question = f"{TOO_MANY_STOPS} Which matter most?"
         return
+    names = _without_passing_mentions(message, names, reading)
     held = _held(setting, names)
     origin = _origin(message, names, held, setting)
     if origin:
@@ -62,6 +63,29 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
     ):
         message.take(r"followed by|afterwards")
         reading.brief["keep_order"] = True
+
+
+def _without_passing_mentions(message: Message, names: list[Name], reading: Reading) -> list[Name]:
+    """A connection, a second choice of airport and someone's roots are neither a start nor a stop."""
+    kept: list[Name] = []
+    for name in names:
+        last = kept[-1] if kept else None
+        if message.before(
+            name.start, r"(?:connect|chang|transit)ing (?:in|at|through)|layover (?:in|at)"
+        ) or (
+            message.before(name.start, "via")
+            and not message.says(r"train|rail|bus|driv\w{1,3}|car|road trip")
+        ):
+            reading.note(f"I can't choose where you connect. To stay there, say “add {name.text}”.")
+        elif last and message.lower[last.end : name.start] == " or " and message.before(last.start, FROM):
+            reading.note(f"I went with {last.text}. Ask “what if we leave from {name.text}?” to compare.")
+        elif not (
+            message.before(name.start, r"(?:is|are|am|'m|'s|'re|originally) from")
+            and any(other is not name and message.before(other.start, FROM) for other in names)
+            and not message.before(name.start, r"(?:flight|departure|trip)s? (?:is|are) from")
+        ):
+            kept.append(name)
+    return kept
 
 
 def _held(setting: Setting, names: list[Name]) -> list[Wanted]:

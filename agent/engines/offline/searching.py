@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from agent.engines.offline.arranged import stop_named
+from agent.engines.offline.money import LEAVING_OUT
 from agent.engines.offline.names import is_famous
 from agent.engines.offline.occasion import day_of_trip
 from agent.engines.offline.reading import Call, Reading, Setting, Switch
@@ -41,6 +42,7 @@ _PLANNING = r"(?<!i )(?<!we )plan (?:an?|me|us|my|our|the)|(?:travel|trip|day) p
 _A_TRIP = (
     r"an? (?:\S{1,12} )?(?:trip|holiday|vacation)(?<!day trip)|(?:days|nights|weeks?|weekend|fortnight) in"
 )
+_NOT_ASKED_FOR = rf"\b(?:{LEAVING_OUT}|don't (?:change|touch)) (?:the |our |my )?(?:flights?|airfare)\b"
 _ITEM_TOOLS = {"add_activity", "remove_item", "move_item", "pin_item"}
 _BESIDE_THE_POINT = {
     "search_flights": {
@@ -129,6 +131,7 @@ def _other_town(message: Message, setting: Setting) -> bool:
 
 def read(message: Message, unclaimed: str, setting: Setting, reading: Reading) -> None:
     """Last of all, as it may turn what was read for the brief into the terms of one search."""
+    unclaimed = re.sub(_NOT_ASKED_FOR, "", unclaimed)
     subjects = [tool for tool, pattern in SUBJECTS.items() if re.search(rf"\b(?:{pattern})\b", unclaimed)]
     subjects = [tool for tool in subjects if _is_needed(tool, reading)]
     if {"search_flights", "search_ground"} <= set(subjects) and not message.says("flights?|plane"):

@@ -26,7 +26,7 @@ _WAIVED_AFTER = (
 _REFUSED_BEFORE = (
     r"no|not|non|never|neither|nor|nothing|without|\w{2,6}n't|avoid(?:ing)?|hates?|dislikes?|skip(?:ping)?"
     r"|drop|remove|exclud(?:e|ing)|except|fewer|less|enough|(?:sick|tired|afraid|scared) of|can't stand"
-    r"|instead of|rather than|other than|anything but|allergic to"
+    r"|instead of|rather than|other than|any(?:thing|where| ?time) but|allergic to"
 )
 _REFUSED_AFTER = (
     r"(?:is|are)(?:n't| not) (?:really )?(?:our|my|for|an option|allowed|possible|preferred)"

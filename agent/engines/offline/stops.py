@@ -73,7 +73,9 @@ def details_for(
     if (several or message.says("wedding|conference|must be|have to be|need to be")) and message.before(
         name.start, _BOUND_TO_BE
     ):
-        for mention in [day for day in mentions.days if not message.after(day.end, r"to|until|through|-")]:
+        for mention in [
+            day for day in mentions.days if not message.after(day.end, r"to|until|through|-|- ?\w{1,9}")
+        ]:
             if re.fullmatch(
                 r" (?:on|for|by)? ?|(?: for [a-z ]{3,20} on )", message.lower[name.end : mention.start]
             ):

@@ -51,6 +51,7 @@ _SHORTHAND = {
     r"(?<![a-z])(?:ppl|pax)\b": "people",
     r"(?<![a-z])wk(s?)\b": r"week\1",
     r"\bnite(s?)\b": r"night\1",
+    r"\boutt?a\b": "out of",
     r"\bthru\b": "through",
     r"\bxmas\b": "Christmas",
     r"\bform(?= [a-z]{3,20} to\b)": "from",

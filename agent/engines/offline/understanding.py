@@ -31,6 +31,10 @@ _TRAVEL_TALK = (
     r"|train|bus|somewhere"
 )
 _WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|change|switch|please|prefer|only"
+_INQUIRY = (
+    r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if| not| don't| it possible)"
+)
+_TO_CHANGE_PLACES = "To change where you go, name the place with “add” or “instead”."
 _ITEM_ORDER = (
     r"(?:please |can (?:you|we) )?(?:remove|delete|move|pin|unpin|drop|cancel|skip) ([^,.;?]{2,60}?)"
     r"(?= to |[,.;?]|$)"
@@ -62,6 +66,7 @@ def _drop_impossible(reading: Reading) -> None:
 def _read(message: Message, setting: Setting) -> Reading:
     reading = Reading()
     declined = intents.read_beyond_me(message, reading)
+    intents.read_background(message, reading)
     refusals = list(reading.notes)
     intents.read_what_if(message, setting, reading)
     try:
@@ -86,6 +91,13 @@ def _read(message: Message, setting: Setting) -> Reading:
         one_of_a_kind or (reading.unread and not reading.requirements and "destinations" not in reading.brief)
     ):
         return Reading(notes=[f"I couldn't find “{message.typed(missing, 1)}” in the trip."])
+    if (
+        setting.plan.items
+        and "destinations" in reading.brief
+        and not (reading.what_if or message.says("add|instead|skip"))
+        and re.match(_INQUIRY, message.lower)
+    ):
+        return Reading(notes=[*refusals, "I can't answer that, so nothing has changed. " + _TO_CHANGE_PLACES])
     a_trip_too = "destinations" in reading.brief and reading.brief.keys() & {
         "nights",
         "budget",
@@ -122,9 +134,7 @@ def _is_about_travel(message: Message, setting: Setting, reading: Reading) -> bo
     facts = len(reading.brief.keys() - {"end", "keep_order"}) + len(reading.requirements) + len(reading.steps)
     if message.says(_TRAVEL_TALK) or reading.question or reading.steps or reading.what_if or facts > 2:
         return True
-    if re.match(
-        r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if)", message.lower
-    ):
+    if re.match(_INQUIRY, message.lower):
         return False
     if "destinations" in reading.brief:
         opens = message.text.startswith(reading.brief["destinations"][0]["place"]) and not setting.plan.items

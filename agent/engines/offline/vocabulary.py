@@ -64,7 +64,7 @@ FILLER = _words("""
     came took raised added moved upgrade downgrade shouldn't wouldn't couldn't bound reach reaching proceed
     proceeding kick kicking interesting dream dreaming family happy glad afraid unfortunately anyway
     basically totally honestly yourself mid comfort comfortable pay paying fans fan lovers lover enthusiasts
-    check
+    check hmm reside
 """)
 
 # Words that do ask for something, but are no place however many villages bear the name.

@@ -86,8 +86,9 @@ WISHES = (
     Wish(r"late (?:starts?|risers?)|sleep(?:ing)? (?:in(?! an?\b)|late)|lie-ins?", {"day_start": "10:30"}),
     Wish(rf"premium[ -]economy(?: class)?{_FLIGHTS}", {"cabin": "premium_economy"}),
     Wish(
-        rf"(?:business|biz)[ -]class{_FLIGHTS}|(?:(?<=fly )|(?<=flying )|(?<=in )|(?<=upgrade to ))"
-        rf"(?:business|biz)|business (?:flights?|seats?|tickets?|cabin)",
+        rf"(?:business|biz)[ -]class{_FLIGHTS}|(?:(?<=fly )|(?<=flying )|(?<=in )|(?<=upgrade to )"
+        rf"|(?<=upgrade us to )|(?<=upgrade me to ))(?:business|biz)"
+        r"|business (?:flights?|seats?|tickets?|cabin)",
         {"cabin": "business"},
     ),
     Wish(rf"(?:first|1st)[ -]class(?! hotel){_FLIGHTS}", {"cabin": "first"}),

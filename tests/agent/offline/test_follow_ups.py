@@ -37,6 +37,11 @@ STEPS = {
     "undo that please": Call("undo"),
 }
 CHANGES = {
+    "the hotel should be no more than 600 in total": {},
+    "add 300 to the budget": {"budget": "4300 USD"},
+    "we can spend another 1000": {"budget": "5000 USD"},
+    "knock 500 off the budget": {"budget": "3500 USD"},
+    "upgrade us to business": {"cabin": "business"},
     "make it 5 nights": {"nights": 5},
     "one more night": {"nights": 9},
     "shorten it by 2 days": {"nights": 6},
@@ -101,6 +106,11 @@ def test_two_orders_in_one_message():
         "tell me a joke about Paris",
         "set an alarm for tomorrow",
         "book it",
+        "how far is Valencia?",
+        "we loved Paris last time",
+        "don't change the flights",
+        "not the 10th, the 12th",
+        "we can spend another £200",
     ],
 )
 def test_doubt_changes_nothing(text):

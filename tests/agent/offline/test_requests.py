@@ -9,6 +9,15 @@ from agent.engines.offline.understanding import understand
 from tests.agent.offline.kit import NEW, facts, only
 
 DATES = {
+    "day trip to Paris on 5 March": {"start": "2027-03-05", "nights": 0},
+    "Rome in May, leaving on a Friday": {"start": "2027-05-14", "assumed": {"dates"}},
+    "Rome Friday to Sunday next week": {"start": "2027-01-01", "end": "2027-01-03"},
+    "Rome for her 70th, April 12-16": {"start": "2027-04-12", "end": "2027-04-16"},
+    "Conference in Vienna 10-12 March": {"start": "2027-03-10", "end": "2027-03-12"},
+    "Rome, not in July or August": {"month": "absent"},
+    "Rome any time except summer": {"month": "absent"},
+    "Rome for 4 nights after Easter": {"start": "2027-03-29"},
+    "Rome for 4 nights before Easter": {"start": "2027-03-22"},
     "Rome, 3–8 December": {"start": "2027-12-03", "end": "2027-12-08", "budget": "absent"},
     "Rome May 3-10": {"start": "2027-05-03", "end": "2027-05-10"},
     "Rome from the 9th to the 11th of March, 2028": {"start": "2028-03-09", "end": "2028-03-11"},
@@ -45,6 +54,9 @@ DATES = {
     "5 days 4 nights in Dubai": {"nights": 4},
 }
 MONEY = {
+    "Rome, 2000 euros per couple": {"budget": "1000 EUR each"},
+    "Rome in May, no more than 3 things a day": {"budget": "absent"},
+    "Rome in May, last time we spent $5,000": {"budget": "absent"},
     "Rome $4k": {"budget": "4000 USD"},
     "Rome, 4,000 USD": {"budget": "4000 USD"},
     "Rome 4.000 €": {"budget": "4000 EUR"},
@@ -62,6 +74,8 @@ MONEY = {
     "flights to Rome under $500": {"budget": "absent"},
 }
 PARTY = {
+    "Rome with my partner. I'm 34 years old": {"adults": 2},
+    "Rome with my son, he's 8": {"children": [8]},
     "Rome with my wife": {"adults": 2, "assumed": "absent"},
     "my wife and I want to see Rome": {"adults": 2},
     "mum and I fancy Rome": {"adults": 2},
@@ -83,6 +97,12 @@ PARTY = {
     "three economy tickets to Rome": {"adults": 3, "cabin": "economy"},
 }
 PLACES = {
+    "I went to Rome last year, now I want to try Lisbon": {"to": ["Lisbon"]},
+    "anywhere but Paris, maybe Amsterdam?": {"to": ["Amsterdam"]},
+    "A week in Vienna. We reside in Edinburgh": {"origin": "Edinburgh", "to": ["Vienna"]},
+    "Tokyo from London via Dubai": {"to": ["Tokyo"]},
+    "Lisbon from London or Manchester": {"origin": "London", "to": ["Lisbon"]},
+    "my wife is from Spain, we want Rome from London": {"origin": "London", "to": ["Rome"]},
     "barcelona": {"to": ["barcelona"]},
     "Barcelna": {"to": ["Barcelna"]},
     "München in March": {"to": ["München"]},
@@ -176,6 +196,7 @@ def test_what_is_impossible_is_asked_about_and_the_rest_kept(text, question):
         ("what should I see in Rome?", "search_experiences"),
         ("find me a bus from Leeds to York", "search_ground"),
         ("Looking for a week in Rome from Boston with direct flights", None),
+        ("Tokyo in April from Seattle, $4k not including flights", None),
         ("Rome in May from Boston, 4 star hotel", None),
     ],
 )
