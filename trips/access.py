@@ -9,6 +9,7 @@ from django.http import Http404
 
 from trips.accounts.models import User
 from trips.models import Trip
+from trips.searches import payer_for
 
 
 class Role(IntEnum):
@@ -34,7 +35,9 @@ class Access:
             raise PermissionDenied("You can't make that change to this trip.")
 
     def refreshed(self) -> "Access":
-        return access_trip(self.user, self.trip.pk)
+        access = access_trip(self.user, self.trip.pk)
+        access.trip.payer = self.trip.payer or access.trip.payer
+        return access
 
 
 def trips_of(user: User) -> QuerySet[Trip]:
@@ -46,6 +49,7 @@ def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     trip = trips_of(user).filter(pk=trip_id).first() if user.is_active else None
     if trip is None:
         raise Http404("No such trip.")
+    trip.payer = payer_for(user.pk)
     access = Access(trip, user, Role.OWNER)
     access.require(role)
     return access

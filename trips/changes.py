@@ -14,6 +14,7 @@ from django.utils import timezone
 from trips import events
 from trips.access import Access, Role
 from trips.accounts.models import User
+from trips.details import comparable
 from trips.models import Preview, Revision, Trip, dump_plan
 from trips.planning.briefing import first_plan
 from trips.planning.commitments import displaced
@@ -75,7 +76,7 @@ def save(access: Access, change: Change, *, via: Revision.Via) -> None:
     """Store a change worked out from `access.trip.plan`. One that changes nothing leaves no trace."""
     access.require(Role.EDITOR)
     trip, plan = access.trip, settle(change.plan)
-    if plan == trip.plan:
+    if comparable(plan) == comparable(trip.stored_plan):
         return
     document, days = dump_plan(plan), plan.days
     with transaction.atomic():
@@ -116,9 +117,10 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
     if undone is None or undone.number == 0:
         raise PlanError("There is nothing to undo.")
     before = revisions.get(number=undone.number - 1)
-    pinned_then = {item.id for item in undone.plan.items if item.pinned}
+    pinned_then = {item.id for item in undone.stored_plan.items if item.pinned}
     staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
-    restored = before.plan.without(displaced(before.plan, staying)).with_items(*staying)
+    then = access.trip.completed(before.stored_plan)
+    restored = then.without(displaced(then, staying)).with_items(*staying)
     return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
 
 

@@ -9,6 +9,8 @@ from django.db import models
 from django.urls import reverse
 from pydantic import TypeAdapter
 
+from providers.quota import Payer
+from trips.details import with_details, without_details
 from trips.planning.plan import Plan
 
 _PLANS = TypeAdapter(Plan)
@@ -19,7 +21,7 @@ def public_id() -> str:
 
 
 def dump_plan(plan: Plan) -> Any:
-    return _PLANS.dump_python(plan, mode="json")
+    return _PLANS.dump_python(without_details(plan), mode="json")
 
 
 class HoldsPlan(models.Model):
@@ -29,7 +31,8 @@ class HoldsPlan(models.Model):
         abstract = True
 
     @cached_property
-    def plan(self) -> Plan:
+    def stored_plan(self) -> Plan:
+        """Without the details that may not be stored, so reading it never asks a source."""
         return _PLANS.validate_python(self.document)
 
 
@@ -53,6 +56,8 @@ class Trip(HoldsPlan):
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now_add=True)
 
+    payer: Payer | None = None  # set by `trips.access`
+
     class Meta:
         indexes = [models.Index(fields=["owner", "-updated_at"], name="trip_recent_by_owner")]
         constraints = [
@@ -69,6 +74,14 @@ class Trip(HoldsPlan):
 
     def get_absolute_url(self) -> str:
         return reverse("trip", args=[self.pk])
+
+    @cached_property
+    def plan(self) -> Plan:
+        return self.completed(self.stored_plan)
+
+    def completed(self, plan: Plan) -> Plan:
+        """With its details, if someone has this trip open. Lists and the admin do without."""
+        return with_details(plan, self.payer) if self.payer else plan
 
 
 class Revision(HoldsPlan):

@@ -9,6 +9,7 @@ from django.db import transaction
 from trips import events
 from trips.access import Access, Role
 from trips.changes import AppliedPreview
+from trips.details import comparable, restricted_in, without_details, without_quotes
 from trips.models import Preview, Trip, dump_plan
 from trips.planning.compare import effects
 from trips.planning.plan import Change, Plan, PlanError
@@ -17,30 +18,35 @@ from trips.planning.settle import settle
 
 def propose(trip: Trip, base: Plan, change: Change, now: datetime) -> Preview:
     plan = settle(change.plan)
+    sentences = [*change.notes, *effects(settle(base), plan, now)]
+    names = {offer.name for offer in (*restricted_in(base), *restricted_in(plan))}
     return trip.previews.create(
         label=change.summary[:200],
         base=_digest(base),
         document=dump_plan(plan),
-        effects=[*change.notes, *effects(settle(base), plan, now)],
+        effects=without_quotes(sentences, names, "This affects {}. If you apply it, look at the checks."),
     )
 
 
 def applicable(trip: Trip) -> list[Preview]:
     """Those still open that were worked out from the plan as it now is, oldest first."""
     return list(
-        trip.previews.filter(status=Preview.Status.OPEN, base=_digest(trip.plan)).order_by("created_at")
+        trip.previews.filter(status=Preview.Status.OPEN, base=_digest(trip.stored_plan)).order_by(
+            "created_at"
+        )
     )
 
 
 def applying(access: Access, plan: Plan, preview_id: str) -> Change:
     preview = _get(access, preview_id)
-    if preview.plan == plan:
+    if comparable(preview.stored_plan) == comparable(plan):
         return Change(plan, f"Already applied: {preview.label}")
     if preview.status == Preview.Status.DISCARDED:
         raise PlanError("That preview was discarded. Ask again for a fresh one.")
     if preview.base != _digest(plan):
         raise PlanError("The trip has changed since that preview was made. Ask again for a fresh one.")
-    return AppliedPreview(preview.plan, f"Applied “{preview.label}”", preview_id=preview.pk)
+    proposed = access.trip.completed(preview.stored_plan)
+    return AppliedPreview(proposed, f"Applied “{preview.label}”", preview_id=preview.pk)
 
 
 @transaction.atomic
@@ -58,4 +64,6 @@ def _get(access: Access, preview_id: str) -> Preview:
 
 
 def _digest(plan: Plan) -> str:
-    return hashlib.sha256(json.dumps(dump_plan(settle(plan)), sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps(dump_plan(settle(without_details(plan))), sort_keys=True).encode()
+    ).hexdigest()

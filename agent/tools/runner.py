@@ -22,6 +22,7 @@ from agent.tools import views
 from agent.tools.base import Tool, ToolContext
 from agent.tools.mistakes import explain
 from agent.tools.trail import SearchTrail
+from agent.tools.withholding import Withholder
 from trips import changes
 from trips.access import Access, Role
 from trips.models import Revision
@@ -73,6 +74,10 @@ class Runner:
             self._lease.announce()
         call = _Call(request, row, self._context, self._lease, SearchTrail(row, self._lease, report))
         if tool := self._tools.get(request.name):
+            # Counted by rows, so that calls side by side, and a retry, can't get past it.
+            earlier = ToolCall.objects.filter(turn_id=row.turn_id, parent=None, name=row.name, pk__lt=row.pk)
+            if tool.per_turn and earlier.count() >= tool.per_turn():
+                return call.reject(f"Not run: one message is allowed {tool.per_turn()} of these.")
             return call.carry_out(tool)
         return call.reject(f"There is no tool named {row.name!r}. Use one of: {', '.join(self._tools)}.")
 
@@ -90,6 +95,7 @@ class _Call:
         self._context = context
         self._lease = lease
         self._trail = trail
+        self._withholder = Withholder(trail)
         self._began = monotonic()
 
     def carry_out(self, tool: Tool[Any]) -> ToolReply:
@@ -119,26 +125,37 @@ class _Call:
             access.require(Role.EDITOR)
         now = self._context.now
         self._trail.begin_attempt()
-        result = tool.run(ToolContext(access, now, Searches(access.trip, self._trail)), arguments)
+        self._withholder.note(access.trip.stored_plan)
+        result = tool.run(
+            ToolContext(access, now, Searches(access.trip, self._withholder, self._context.payer)), arguments
+        )
         if result.change:
+            self._withholder.note(result.change.plan)
             after = views.after_change(settle(result.change.plan), now)
             result = replace(result, data={**result.data, **after})
         with self._lease.writing():
             if result.change:
                 changes.save(access, result.change, via=Revision.Via.AGENT)
             self._trail.withdraw(result.cards)
-            self._row.result, self._row.cards = storable_json(result.data), list(result.cards)
-            return self._store(ToolCall.Status.DONE, result.summary, result.question)
+            self._row.cards = list(result.cards)
+            return self._store(result.summary, result.data, result.question)
 
     def _fail(self, summary: str, *, question: str = "", error: str = "") -> ToolReply:
-        self._row.result, self._row.cards, self._row.error = {}, [], storable_text(error)
+        self._row.cards, self._row.error = [], storable_text(self._withholder.loggable_text(error))
         with self._lease.writing():
-            return self._store(ToolCall.Status.FAILED, summary, question)
+            return self._store(summary, {}, question, failed=True)
 
-    def _store(self, status: ToolCall.Status, summary: str, question: str) -> ToolReply:
-        row = self._row
-        row.status, row.summary, row.question = status, storable_text(summary), storable_text(question)
+    def _store(
+        self, summary: str, data: Mapping[str, Any], question: str, *, failed: bool = False
+    ) -> ToolReply:
+        """The engine is told everything; the log keeps what it may."""
+        reply = ToolReply(
+            self._request, storable_text(summary), storable_json(data), storable_text(question), failed
+        )
+        row, logged = self._row, self._withholder.loggable(reply)
+        row.status = ToolCall.Status.FAILED if failed else ToolCall.Status.DONE
+        row.summary, row.result, row.question = logged.summary, logged.data, logged.question
         row.milliseconds = round((monotonic() - self._began) * 1000)
         row.save()
         self._lease.announce()
-        return stored_reply(self._request, row)
+        return reply

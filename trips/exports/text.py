@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from providers.offers import StayOffer
+from trips.details import restricted_in
 from trips.planning import words
 from trips.planning.budget import LEFT_OUT, budget_of
 from trips.planning.checks import check, to_confirm
@@ -18,6 +19,8 @@ def render(plan: Plan, *, now: datetime) -> str:
     sections = [_heading(plan), *_days(plan), _ideas(plan), _budget(plan), *_findings(plan, now)]
     if any(item.receipt.synthetic for item in plan.items):
         sections.append([SAMPLE_NOTICE])
+    if credits := dict.fromkeys(credit for offer in restricted_in(plan) for credit in offer.credits):
+        sections.append([f"Places from {words.listing(credits)}."])
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
 
 

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from providers.geo import Position
 from providers.places import Place
+from trips.details import without_details
 from trips.exports.tripfile.schema import FORMAT, stop_label
 from trips.planning.brief import UnlistedPlace
 from trips.planning.budget import budget_of
@@ -19,6 +20,7 @@ Json = dict[str, Any]
 
 def dump(plan: Plan, *, now: datetime) -> Json:
     """Ready for `json.dumps`, with the total and the findings as they stand at `now`."""
+    plan = without_details(plan)
     brief, budget = asdict(plan.brief), budget_of(plan)
     del brief["origin"]
     document = {

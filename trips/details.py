@@ -1,0 +1,68 @@
+"""A plan with, and without, the details that may not be stored. See docs/sources/google-places.md."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+
+from providers import details
+from providers.offers import Experience, Offer, is_restricted, storable
+from providers.quota import Payer, paid_by
+from trips.planning import words
+from trips.planning.plan import Item, Plan
+from trips.planning.settle import settle
+
+_A_DETAIL = re.compile(r"\d|\b(closed|hours|free)\b")
+
+
+def restricted_in(plan: Plan) -> list[Experience]:
+    return [item.offer for item in (*plan.items, *plan.ideas) if is_restricted(item.offer)]
+
+
+def without_details(plan: Plan) -> Plan:
+    return _with_offers(plan, storable) if restricted_in(plan) else plan
+
+
+def with_details(plan: Plan, payer: Payer) -> Plan:
+    """May wait for the source. An item whose details can't be had stays, and its offer says why."""
+    if not (stored := restricted_in(plan)):
+        return plan
+    with paid_by(payer):
+        completed = dict(zip(stored, details.complete(stored), strict=True))
+    return _with_offers(plan, completed.__getitem__)
+
+
+def comparable(plan: Plan) -> Plan:
+    """Equal for the same trip, whichever details were to hand, and whatever they then said."""
+    return settle(without_details(plan)) if restricted_in(plan) else plan
+
+
+def without_quotes(lines: Iterable[str], names: Collection[str], instead: str) -> list[str]:
+    """Where a line may quote the hours or the price of one of these places, `instead`, with their names."""
+
+    def discreet(line: str) -> str:
+        named, rest = [], line
+        for name in sorted(names, key=len, reverse=True):
+            if name in rest:
+                named.append(name)
+                rest = rest.replace(name, "")
+        return instead.format(words.listing(named)) if named and _A_DETAIL.search(rest) else line
+
+    return list(map(discreet, lines))
+
+
+def _with_offers(plan: Plan, change: Callable[[Experience], Offer]) -> Plan:
+    def changed(item: Item) -> Item:
+        if not (is_restricted(item.offer) and is_restricted(offer := change(item.offer))):
+            return item
+        price = offer.price * plan.brief.party.size if offer.price else None
+        return replace(
+            item,
+            offer=offer,
+            position=offer.position,
+            opening_hours=offer.opening_hours,
+            price=price
+            if item.receipt.source == offer.receipt.source
+            else item.price,  # else it is their own
+        )
+
+    return replace(plan, items=tuple(map(changed, plan.items)), ideas=tuple(map(changed, plan.ideas)))
