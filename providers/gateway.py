@@ -12,10 +12,10 @@ from typing import Annotated, Any
 from django.utils import timezone
 from pydantic import Field, TypeAdapter
 
-from providers import caching, leases, outbound, quota, tallies, threads
+from providers import caching, details, leases, outbound, quota, tallies, threads
 from providers.facts import Fact, Remark
 from providers.models import Search
-from providers.offers import Experience, Offer
+from providers.offers import Experience, Offer, storable
 from providers.queries import ExperienceQuery, Query, StayQuery, WebQuery
 from providers.quota import Payer
 from providers.results import Result, Status
@@ -79,7 +79,7 @@ def is_cached(query: Query) -> bool:
 
 def load(search: Search) -> Result:
     """A stored search as it was answered, however old."""
-    return _result(search, stored_offers(search))
+    return _result(search, details.complete(stored_offers(search)))
 
 
 def stored_offers(search: Search) -> tuple[Offer, ...]:
@@ -208,8 +208,9 @@ def _fill(row: Search, found: Sequence[Offer | Fact], fresh_until: datetime | No
     facts = tuple(one for one in found if isinstance(one, Fact))
     offers = tuple(_stamped(one, row.fetched_at) for one in found if not isinstance(one, Fact))
     # A malformed offer fails here, rather than being stored and breaking every later load.
-    stored = _OFFERS.dump_python(offers, mode="json", warnings="error")
-    offers = _OFFERS.validate_python(stored)
+    offers = _OFFERS.validate_python(_OFFERS.dump_python(offers, mode="json", warnings="error"))
+    details.remember(offers)
+    stored = _OFFERS.dump_python(tuple(map(storable, offers)), mode="json")
     row.offers, row.facts = stored, _FACTS.dump_python(facts, mode="json", warnings="error")
     row.status = Status.FOUND if any(not isinstance(one, Remark) for one in found) else Status.EMPTY
     row.synthetic |= any(offer.receipt.synthetic for offer in offers)

@@ -6,7 +6,7 @@ from providers.results import Status
 
 
 class Search(models.Model):
-    """One question put to one source, and its answer. Trips point at these rows, so only freshness changes."""
+    """One question put to one source, and its answer. Trips point at these rows, so it never changes."""
 
     kind = models.CharField(max_length=20)
     source = models.CharField(max_length=40)
