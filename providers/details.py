@@ -12,7 +12,7 @@ from django.db import connection
 from providers import atlas, outbound
 from providers.offers import Experience, Offer, is_restricted
 from providers.queries import ExperienceQuery
-from providers.sources.base import SourceError
+from providers.sources.base import QuotaSpent, SourceError
 from providers.sources.google_places import CREDIT, TEXT_RESULTS, GooglePlaces, link_to
 
 HELD_SECONDS = 30 * 60
@@ -44,11 +44,13 @@ def complete(offers: Iterable[Offer]) -> tuple[Offer, ...]:
     waiting = [offer for offer in offers if is_restricted(offer) and offer.awaiting_details]
     if not waiting:
         return offers
+    refusal = ""
     if _missing(waiting) and not connection.in_atomic_block:
         with _fetching[hash(min(offer.place_id for offer in waiting)) % len(_fetching)]:
-            _fetch(waiting)
+            refusal = _fetch(waiting)
     return tuple(
-        _completed(offer) if is_restricted(offer) and offer.awaiting_details else offer for offer in offers
+        _completed(offer, refusal) if is_restricted(offer) and offer.awaiting_details else offer
+        for offer in offers
     )
 
 
@@ -57,7 +59,8 @@ def forget() -> None:
         _held.clear()
 
 
-def _fetch(waiting: Sequence[Experience]) -> None:
+def _fetch(waiting: Sequence[Experience]) -> str:
+    """Returns why this payer was refused, if so. That isn't held, since another may not be."""
     source = GooglePlaces()
     # A town's overview brings forty places for two calls, and most of a plan came from it.
     counts = Counter(offer.place_id for offer in _missing(waiting))
@@ -67,21 +70,26 @@ def _fetch(waiting: Sequence[Experience]) -> None:
             remember(offer for offer in found if isinstance(offer, Experience))
     missing = _missing(waiting)[:MAX_FETCHED]
     answers = outbound.together([partial(source.details, offer) for offer in missing])
+    refusal = ""
     for offer, answer in zip(missing, answers, strict=True):
-        if isinstance(answer, SourceError):
+        if isinstance(answer, QuotaSpent):
+            refusal = str(answer)
+        elif isinstance(answer, SourceError):
             _hold(offer, str(answer), FAILURE_HELD_SECONDS)
         else:
             _hold(offer, answer, HELD_SECONDS)
+    return refusal
 
 
-def _completed(stored: Experience) -> Experience:
+def _completed(stored: Experience, refusal: str) -> Experience:
     """What was stored wins, so that storing it again changes nothing."""
     known = _recall(stored)
     if isinstance(known, Experience):
         return replace(
             known, id=stored.id, reference=stored.reference, name=stored.name, receipt=stored.receipt
         )
-    why = f"Its hours and position couldn't be fetched from {CREDIT}. {known or 'Try again in a moment.'}"
+    cause = known or refusal or "Try again in a moment."
+    why = f"Its hours and position couldn't be fetched from {CREDIT}. {cause}"
     return replace(stored, remarks=(why,), link=link_to(stored.name, stored.reference), credits=(CREDIT,))
 
 

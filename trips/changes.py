@@ -119,8 +119,7 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
     before = revisions.get(number=undone.number - 1)
     pinned_then = {item.id for item in undone.stored_plan.items if item.pinned}
     staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
-    then = access.trip.completed(before.stored_plan)
-    restored = then.without(displaced(then, staying)).with_items(*staying)
+    restored = before.plan.without(displaced(before.plan, staying)).with_items(*staying)
     return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
 
 

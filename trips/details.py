@@ -11,7 +11,8 @@ from trips.planning import words
 from trips.planning.plan import Item, Plan
 from trips.planning.settle import settle
 
-_A_DETAIL = re.compile(r"\d|\b(closed|hours|free)\b")
+# Words for opening hours, or an amount after a currency's sign or code.
+_A_DETAIL = re.compile(r"\b(close[ds]|opens?|hours|free)\b|([$£¥€\u20a0-\u20cf]|[A-Z]{3})\s?\d")
 
 
 def restricted_in(plan: Plan) -> list[Experience]:

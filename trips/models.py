@@ -105,6 +105,10 @@ class Revision(HoldsPlan):
     def __str__(self) -> str:
         return f"{self.number}: {self.summary}"
 
+    @cached_property
+    def plan(self) -> Plan:
+        return self.trip.completed(self.stored_plan)
+
 
 class Preview(HoldsPlan):
     """A change that is worked out but not made: a what-if, or a concession when nothing fits."""
@@ -124,6 +128,10 @@ class Preview(HoldsPlan):
 
     def __str__(self) -> str:
         return self.label
+
+    @cached_property
+    def plan(self) -> Plan:
+        return self.trip.completed(self.stored_plan)
 
 
 class Listing(models.Model):

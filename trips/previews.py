@@ -45,8 +45,7 @@ def applying(access: Access, plan: Plan, preview_id: str) -> Change:
         raise PlanError("That preview was discarded. Ask again for a fresh one.")
     if preview.base != _digest(plan):
         raise PlanError("The trip has changed since that preview was made. Ask again for a fresh one.")
-    proposed = access.trip.completed(preview.stored_plan)
-    return AppliedPreview(proposed, f"Applied “{preview.label}”", preview_id=preview.pk)
+    return AppliedPreview(preview.plan, f"Applied “{preview.label}”", preview_id=preview.pk)
 
 
 @transaction.atomic

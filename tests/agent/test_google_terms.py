@@ -8,12 +8,13 @@ from django.apps import apps
 
 from agent.threads import quickly
 from providers import details
+from providers.money import Money
 from tests.agent.engines.claude.test_planning import BARCELONA, select_first
 from tests.standins.claude import Reply, call
 from tests.standins.google_places import MARKS, GooglePlacesStandIn, error
 from tests.trips.planning.builders import NOW
 from trips import changes, drafting, previews
-from trips.details import restricted_in
+from trips.details import restricted_in, without_quotes
 from trips.exports import text, tripfile
 from trips.planning.checks import check
 from trips.planning.plan import Change, Kind
@@ -30,6 +31,7 @@ NEEDLES = (
     f'"{MARKS["price"]}',
     '"47.00"',
     "€47",
+    "$51.41",
 )
 
 
@@ -105,7 +107,8 @@ def test_the_trip_page_fetches_details_and_other_pages_do_not(google, access, cl
     assert client.get("/").status_code == 200
     assert admin_client.get(f"/admin/trips/trip/{access.trip.pk}/change/").status_code == 200
     assert not google.requests
-    assert MARKS["closes"] in client.get(access.trip.get_absolute_url()).text
+    page = client.get(access.trip.get_absolute_url()).text
+    assert ("Open 08:40–22:40" in page, "Google Maps" in page) == (True, True)
     assert len(google.requests) == 2
 
 
@@ -145,6 +148,24 @@ def test_a_place_that_has_closed_since_is_a_finding(google, access):
     errors = [(f.rule, f.item_ids) for f in check(plan, now=NOW) if f.level == "error"]
     assert errors == [("closed", (visit.id,))]
     assert "permanently closed" in plan.item(visit.id).offer.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("Added Open Air Museum on Tuesday 11 May at 10:00.", True),
+        ("That is about $119 more.", True),
+        ("Open Air Museum is closed at 09:00 on Monday. It is open from 10:00 to 18:00.", False),
+        *(
+            (f"- Open Air Museum: {Money.of(30, code)}", False)
+            for code in ("CHF", "INR", "BRL", "THB", "XOF")
+        ),
+    ],
+)
+def test_only_lines_that_quote_a_place_are_replaced(line, kept):
+    assert without_quotes([line], {"Open Air Museum"}, "About {}.") == [
+        line if kept else "About Open Air Museum."
+    ]
 
 
 def test_a_trip_file_keeps_the_place_ids(access):

@@ -12,6 +12,7 @@ from providers.facts import Remark
 from providers.money import Money
 from providers.offers import Diet, Experience, is_restricted, storable
 from providers.queries import ExperienceQuery
+from providers.quota import Payer, paid_by
 from providers.sources.base import SourceError
 from providers.sources.google_places import GooglePlaces
 from providers.sources.google_places._hours import Period, osm_hours
@@ -215,3 +216,13 @@ def test_a_failure_is_explained_and_not_tried_again_at_once(google):
 def test_a_mangled_place_id_is_not_sent(google):
     [offer] = details.complete([replace(storable(search()[0][0]), reference="not an/id")])
     assert ("isn't a place" in offer.remarks[0], len(google.requests)) == (True, 2)
+
+
+def test_one_payers_spent_share_does_not_hold_up_another(google, settings):
+    stored = [storable(offer) for offer in search()[0][:2]]
+    settings.VOYAGER_GOOGLE_PLACES_DAILY_QUOTA = 1
+    with paid_by(Payer("first")):
+        details.complete(stored[:1])
+        assert "today's share" in details.complete(stored)[1].remarks[0]
+    with paid_by(Payer("second")):
+        assert all(offer.position for offer in details.complete(stored))

@@ -141,7 +141,7 @@ def test_a_preview_changes_nothing_until_it_is_applied_and_then_once(access, pre
     for _ in range(2):
         apply_preview(access, preview)
 
-    assert plan_of(access) == preview.stored_plan
+    assert plan_of(access) == preview.plan
     assert access.refreshed().trip.revision == 2
 
 

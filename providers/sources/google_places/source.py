@@ -18,6 +18,7 @@ from providers.sources.activities import activities
 from providers.sources.base import SourceError
 from providers.sources.google_places._matching import meant
 from providers.sources.google_places._places import CREDIT, FIELDS, PLACE_ID, Listed, experience
+from providers.sources.google_places._types import RESTAURANT
 
 PAGE = 20
 TEXT_RESULTS = 8
@@ -85,7 +86,9 @@ def _by_text(text: str, place: Place) -> list[Experience | Remark]:
     closures = {listed.id: listed.closure for listed in found if listed.closure}
     matches = meant(offers, text, place)
     if trading := [offer for offer in matches if offer.reference not in closures]:
-        return [*generic, *trading, *remarks]
+        # A real restaurant beats "a nice dinner", but a class or a tour has its own length and price.
+        meals = [each for each in generic if each.category == RESTAURANT.category]
+        return [*(each for each in generic if each not in meals), *trading, *meals, *remarks]
     if generic:
         return [*generic, *(offer for offer in offers if offer.reference not in closures), *remarks]
     remarks += [Remark(text=closures[offer.reference]) for offer in matches]
