@@ -111,4 +111,4 @@ def _day(place_id: str, day: date, daily: Mapping[str, Any], index: int) -> DayF
 
 def _number(column: Any, index: int) -> float | None:
     value = column[index] if isinstance(column, list) and index < len(column) else None
-    return float(value) if isinstance(value, int | Decimal) and abs(value) < 10_000 else None
+    return float(value) if isinstance(value, int | Decimal) and -10_000 < value < 10_000 else None
