@@ -12,7 +12,7 @@ from providers.geo import Position
 from providers.money import Money
 from providers.offers import Offer, Receipt
 from providers.places import Place
-from providers.queries import Mode
+from providers.queries import Mode, Party
 from providers.rates import Rates
 from trips.planning.brief import Brief, UnlistedPlace
 
@@ -133,6 +133,19 @@ class Item:
 
 
 @dataclass(frozen=True, kw_only=True)
+class StatedPrice:
+    """A price that stands in place of an item's own. `trips.planning.prices` makes and applies them."""
+
+    item_id: str
+    price: Money
+    receipt: Receipt
+    party: Party | None  # whom it is for; None if it is for each person
+    days: tuple[date, ...]  # the item's days, where the price depends on them
+    own_price: Money | None  # for an item with no offer to take it from
+    own_receipt: Receipt
+
+
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     title: str = ""
     brief: Brief = field(default_factory=Brief)
@@ -140,6 +153,7 @@ class Plan:
     items: tuple[Item, ...] = ()
     ideas: tuple[Item, ...] = ()  # undated, and not in the total
     declined: tuple[str, ...] = ()  # ids of experiences that the traveller removed, so that they stay out
+    prices: tuple[StatedPrice, ...] = ()
     home_currency: str = "USD"
     rates: Rates = field(default_factory=Rates)
 

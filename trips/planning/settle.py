@@ -14,6 +14,7 @@ from trips.planning import words
 from trips.planning.brief import Comfort
 from trips.planning.legs import first_night, leg_number
 from trips.planning.plan import Allowance, Item, Kind, Plan
+from trips.planning.prices import with_stated_price
 
 # US dollars for one person and one day, in a typical Western European city.
 _TYPICAL_DAY = {
@@ -85,8 +86,8 @@ def _goes_home(leg: Item, plan: Plan) -> bool:
 
 def _for_party(item: Item, plan: Plan) -> Item:
     if isinstance(item.offer, Experience) and item.offer.price and not item.booked:
-        return replace(item, price=item.offer.price * plan.brief.party.size)
-    return item
+        item = replace(item, price=item.offer.price * plan.brief.party.size)
+    return with_stated_price(item, plan)
 
 
 def allowances(plan: Plan) -> Iterator[Item]:

@@ -7,6 +7,7 @@ from providers.offers import Experience
 from trips.planning.checks.common import ids, is_open_meal, titles
 from trips.planning.findings import Finding, Level, Rule
 from trips.planning.plan import Plan
+from trips.planning.prices import as_found
 
 # Rules that can give a finding for each item, and how to say them all at once.
 _GATHERED = {
@@ -41,7 +42,8 @@ def to_confirm(plan: Plan, findings: Iterable[Finding]) -> tuple[Confirmation, .
         summary = _GATHERED[first.rule].format(titles(list(map(plan.item, item_ids)))) if others else ""
         entries.append(Confirmation(summary or first.message, item_ids))
 
-    if starters := [item for item in plan.items if item.receipt.source == "starter" and not item.placeholder]:
+    found = [as_found(item, plan) for item in plan.items]
+    if starters := [item for item in found if item.receipt.source == "starter" and not item.placeholder]:
         message = (
             f"The hours and prices of {titles(starters)} are model-written and unverified. "
             "Check them on each place's own site."

@@ -11,6 +11,7 @@ from trips.planning.checks.hops import km_apart
 from trips.planning.findings import Finding, Level, Remedy, Repair, Rule
 from trips.planning.matching import is_named
 from trips.planning.plan import Item, Kind, Plan, Stop
+from trips.planning.prices import as_found
 from trips.planning.requirements import Doubt, assess, describe
 
 
@@ -29,7 +30,7 @@ def unmet(course: Course) -> Iterator[Finding]:
                     continue  # the other half of a round trip
                 miscounted.add(item.offer.id)
             yield Finding(
-                Rule.REQUIREMENT, _level(item, doubt), doubt.message, (item.id,), _repair(item, doubt)
+                Rule.REQUIREMENT, _level(item, doubt, plan), doubt.message, (item.id,), _repair(item, doubt)
             )
     for requirement, doubts in unconfirmed.items():
         items, message = [item for item, _ in doubts], doubts[0][1].message
@@ -64,12 +65,13 @@ def _label(requirement: str, plan: Plan) -> str:
     return (implied | describe(plan.brief.requirements))[requirement]
 
 
-def _level(item: Item, doubt: Doubt) -> Level:
+def _level(item: Item, doubt: Doubt, plan: Plan) -> Level:
     """The traveller may overrule their own preference; they can't overrule a flight of stairs."""
     own_choice = item.is_fixed or item.chosen
+    own_journey = item.booked or as_found(item, plan).receipt.source == "traveller"
     overruled = {
-        "mode": item.booked or item.receipt.source == "traveller",
-        "no_flying": item.booked or item.receipt.source == "traveller",
+        "mode": own_journey,
+        "no_flying": own_journey,
         "avoid": own_choice,
         "day_start": item.is_fixed,
         "day_end": item.is_fixed,
