@@ -107,6 +107,7 @@ class ModelCallAdmin(LogAdmin):
         "cache_write_tokens",
         "cache_read_tokens",
         "output_tokens",
+        "web_searches",
         "milliseconds",
         "turn",
     ]

@@ -85,7 +85,7 @@ class Execution:
 
     async def _converse(self) -> Ending:
         context = await quickly(self._context)
-        runner = Runner(tools.TOOLS, context, self._lease, self._on_event)
+        runner = Runner(tools.available(), context, self._lease, self._on_event)
         steps = converse(self._engine(context), runner, max_calls=settings.VOYAGER_MAX_TOOL_CALLS)
         async with aclosing(steps):
             async for event in steps:
@@ -106,7 +106,7 @@ class Execution:
 
     def _engine(self, context: TurnContext) -> Engine:
         if self._turn.engine == Turn.Engine.CLAUDE:
-            return ClaudeEngine(context, self._lease, tools.TOOLS)
+            return ClaudeEngine(context, self._lease, tools.available(), self._on_event)
         return OfflineEngine(context)
 
     async def _keep_up(self) -> Ending:

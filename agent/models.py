@@ -113,6 +113,7 @@ class ModelCall(models.Model):
     cache_read_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
     thinking_tokens = models.PositiveIntegerField(default=0, help_text="Part of the output.")
+    web_searches = models.PositiveIntegerField(default=0, help_text="Claude's own, which are paid for apart.")
     cost = models.DecimalField(
         "cost (USD)", max_digits=12, decimal_places=6, null=True, help_text="Unknown for an unlisted model."
     )

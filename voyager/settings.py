@@ -14,6 +14,7 @@ VOYAGER_DATA_DIR = env.load()
 VOYAGER_OFFLINE = env.flag("VOYAGER_OFFLINE")
 VOYAGER_MODEL = env.text("VOYAGER_MODEL", "claude-sonnet-5-6")
 VOYAGER_MAX_TOOL_CALLS = env.number("VOYAGER_MAX_TOOL_CALLS", 8)
+VOYAGER_WEB_SEARCHES_PER_TURN = env.number("VOYAGER_WEB_SEARCHES_PER_TURN", 3)
 VOYAGER_TURN_SECONDS = env.number("VOYAGER_TURN_SECONDS", 180)
 VOYAGER_MAX_MESSAGE_CHARS = env.number("VOYAGER_MAX_MESSAGE_CHARS", 4000)
 VOYAGER_MESSAGES_PER_MINUTE = env.number("VOYAGER_MESSAGES_PER_MINUTE", 20)
@@ -177,7 +178,16 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE_FILENAME = str(VOYAGER_DATA_DIR / "beat-schedule")
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "clear expired sessions": {"task": "voyager.tasks.clear_expired_sessions", "schedule": timedelta(days=1)},
+    "prune searches": {"task": "voyager.tasks.prune_searches", "schedule": timedelta(days=1)},
 }
+VOYAGER_WARM_LIMIT = env.number("VOYAGER_WARM_LIMIT", 20)
+if _warm_at := env.clock("VOYAGER_WARM_AT"):
+    from celery.schedules import crontab
+
+    CELERY_BEAT_SCHEDULE["warm the cache"] = {
+        "task": "voyager.tasks.warm_cache",
+        "schedule": crontab(hour=_warm_at.hour, minute=_warm_at.minute),
+    }
 
 # Email
 

@@ -3,12 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
-from agent.tools import editing, planning, searching
+from agent.tools import editing, planning, searching, weather, web
 from agent.tools.base import Tool
+from providers.queries import WebQuery
+from providers.sources import registry
 
 TOOLS: Mapping[str, Tool[Any]] = {
     definition.name: definition
-    for module in (planning, searching, editing)
+    for module in (planning, searching, editing, weather, web)
     for definition in vars(module).values()
     if isinstance(definition, Tool)
 }
+
+
+def available() -> Mapping[str, Tool[Any]]:
+    """Those that this server's keys and settings allow."""
+    if registry.is_available(WebQuery(text="")):
+        return TOOLS
+    return {name: each for name, each in TOOLS.items() if each is not web.search_web}

@@ -55,6 +55,7 @@ class Tool(Generic[A]):
     writes: bool  # such a tool needs an editor, and runs alone and in order
     arguments: type[A]
     run: Callable[[ToolContext, A], ToolResult]
+    per_turn: Callable[[], int] | None = None  # how often it may be called, if it has a cap of its own
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -62,12 +63,14 @@ class Tool(Generic[A]):
         return schema
 
 
-def tool(label: str, *, writes: bool = False) -> Callable[[Callable[[ToolContext, A], ToolResult]], Tool[A]]:
+def tool(
+    label: str, *, writes: bool = False, per_turn: Callable[[], int] | None = None
+) -> Callable[[Callable[[ToolContext, A], ToolResult]], Tool[A]]:
     """Make a tool of a function. Its docstring is what the model reads."""
 
     def define(run: Callable[[ToolContext, A], ToolResult]) -> Tool[A]:
         arguments = get_type_hints(run)["arguments"]
-        return Tool(run.__name__, inspect.getdoc(run) or "", label, writes, arguments, run)
+        return Tool(run.__name__, inspect.getdoc(run) or "", label, writes, arguments, run, per_turn)
 
     return define
 

@@ -22,10 +22,32 @@ from tests.standins import claude_rules as rules
 KEY = "stand-in-key"
 LOOK_BACK = 20
 MIN_CACHED_TOKENS = 512
+_SEARCH_IDS = count(1)
 
 
 def call(tool, /, **arguments):
     return {"type": "tool_use", "name": tool, "input": arguments}
+
+
+def searched(query, found=(), *, error=None):
+    """Claude's own web search and its result, to unpack into a `Reply`. `found` holds URLs.
+
+    To put a search off, as the API does beside a tool call or at a pause, send the two in separate replies.
+    """
+    asked = {"type": "server_tool_use", "id": f"srvtoolu_{next(_SEARCH_IDS)}", "name": "web_search"}
+    pages = [
+        {"type": "web_search_result", "url": url, "title": f"About {query}", "page_age": None}
+        | {"encrypted_content": rules.digest(url)}
+        for url in found
+    ]
+    content = {"type": "web_search_tool_result_error", "error_code": error} if error else pages
+    result = {"type": "web_search_tool_result", "tool_use_id": asked["id"], "content": content}
+    return asked | {"input": {"query": query}}, result
+
+
+def cited(text, url, quote):
+    citation = {"type": "web_search_result_location", "url": url, "title": None, "cited_text": quote}
+    return {"type": "text", "text": text, "citations": [citation | {"encrypted_index": rules.digest(url)}]}
 
 
 def results_in(body):
@@ -69,6 +91,7 @@ class ClaudeStandIn:
         self.requests = []  # the bodies that were accepted
         self.usages = []  # for each `Reply`; a token here is four characters
         self.rejections = []
+        self.web_search_enabled = True  # for the organisation
         self.always = Error(500, "api_error", "The stand-in's script has run out.")
         self._script = deque()
         self._cached = set()
@@ -104,6 +127,10 @@ class ClaudeStandIn:
         except rules.Rejected as rejected:
             self.rejections.append(str(rejected))
             return None, Error(rejected.status, rejected.kind, str(rejected))
+        if rules.web_search_in(body) and not self.web_search_enabled:
+            return None, Error(
+                400, "invalid_request_error", "Web search is not enabled for this organization."
+            )
         self.requests.append(body)
         entry = self._script.popleft() if self._script else self.always
         entry = entry(body) if callable(entry) else entry
@@ -121,6 +148,8 @@ class ClaudeStandIn:
         self.usages.append(usage)
         message = {"id": f"msg_{next(self._ids)}", "type": "message", "role": "assistant", "content": []}
         message |= {"model": body["model"], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+        if searches := sum(isinstance(block.get("content"), list) for block in blocks):
+            usage["server_tool_use"] = {"web_search_requests": searches, "web_fetch_requests": 0}
         content = [{"type": "message_start", "message": message}, {"type": "ping"}]
         for index, block in enumerate(blocks):
             empty, deltas = self._pieces(block)
@@ -133,7 +162,11 @@ class ClaudeStandIn:
     def _pieces(self, block):
         if block["type"] == "text":
             words = re.findall(r"\S+\s*|\s+", block["text"])
-            return block | {"text": ""}, [{"type": "text_delta", "text": word} for word in words]
+            deltas = [{"type": "citations_delta", "citation": each} for each in block.get("citations", ())]
+            deltas += [{"type": "text_delta", "text": word} for word in words]
+            return {"type": "text", "text": ""}, deltas
+        if block["type"] == "web_search_tool_result":
+            return block, []
         if block["type"] == "thinking":
             return block | {"thinking": "", "signature": ""}, [
                 {"type": "thinking_delta", "thinking": block["thinking"]},

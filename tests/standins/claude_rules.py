@@ -22,6 +22,12 @@ BLOCK_FIELDS = {
     "redacted_thinking": {"data"},
     "tool_use": {"id", "name", "input", "caller"},
     "tool_result": {"tool_use_id", "content", "is_error"},
+    "server_tool_use": {"id", "name", "input", "caller"},
+    "web_search_tool_result": {"tool_use_id", "content", "caller"},
+}
+WEB_SEARCH_FIELDS = {
+    *("type", "name", "max_uses", "allowed_callers", "allowed_domains", "blocked_domains", "user_location"),
+    *("response_inclusion", "cache_control"),
 }
 NOT_IN_STRICT = {
     *("oneOf", "not", "nullable", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
@@ -46,13 +52,15 @@ def check(body, *, paused=()):
     _check_parameters(body)
     _check_tools(body.get("tools", []))
     messages = merged(body["messages"])
-    resuming = messages[-1]["content"][-1] in paused
+    last = messages[-1]["content"][-1]
+    resuming = last in paused or {key: last[key] for key in last if key != "caller"} in paused
     require(messages[-1]["role"] != "assistant" or resuming, "This model does not support prefill.")
     _check_roles(messages)
     for message in [{"role": "system", "content": blocks_of(body.get("system", []))}, *messages]:
         for block in message["content"]:
             _check_block(message["role"], block)
     _check_tool_results(messages)
+    _check_searches(body, messages)
     _check_markers(body)
     _check_thinking(body)
 
@@ -142,6 +150,29 @@ def _check_tool_results(messages):
     require(not awaited, "Each tool_use needs one tool_result in the next message")
 
 
+def web_search_in(body):
+    return next((tool for tool in body.get("tools", []) if tool.get("type") == "web_search_20260318"), None)
+
+
+def _check_searches(body, messages):
+    """A search may wait for its result only while its turn is open: past tool results, and nothing else."""
+    waiting = set()
+    for message in messages:
+        for block in message["content"]:
+            if block["type"] == "server_tool_use":
+                waiting.add(block["id"])
+            elif block["type"] == "web_search_tool_result":
+                require(block["tool_use_id"] in waiting, "messages: a search result has no server_tool_use")
+                waiting.remove(block["tool_use_id"])
+                for page in block["content"] if isinstance(block["content"], list) else ():
+                    require(page.get("encrypted_content") == digest(page["url"]), "Invalid encrypted_content")
+            elif message["role"] == "user" and block["type"] != "tool_result":
+                require(not waiting, "messages: web_search tool use was found without a corresponding result")
+            for citation in block.get("citations") or ():
+                require(citation.get("encrypted_index") == digest(citation["url"]), "Invalid encrypted_index")
+    require(not waiting or web_search_in(body), "messages: a search is waiting, but its tool has gone")
+
+
 def cacheable(body):
     """Everything in a request, in the order in which it is cached."""
     contents = (blocks_of(message["content"]) for message in body["messages"])
@@ -176,6 +207,10 @@ def _check_tools(tools):
     require(len(set(names)) == len(names), "tools: Tool names must be unique")
     for tool in tools:
         require(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["name"]), "tools: invalid name")
+        if tool.get("type") == "web_search_20260318":
+            require(tool["name"] == "web_search" and tool.keys() <= WEB_SEARCH_FIELDS, "tools: invalid field")
+            require(tool.get("max_uses", 1) > 0, "max_uses: must be greater than 0")
+            continue
         require(tool.get("input_schema", {}).get("type") == "object", "input_schema: must be an object")
     strict = [tool["input_schema"] for tool in tools if tool.get("strict")]
     schemas = [part for schema in strict for part in _walk(schema, schema)]

@@ -1,13 +1,14 @@
 """The only module that touches the SDK. It takes over a second to import, so that is done in a thread."""
 
 import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from typing import Any
 
 import anthropic
 from django.conf import settings
 
-from agent.engines.claude.calls import Call, Failure, Remedy
+from agent.engines.claude import web_search
+from agent.engines.claude.calls import Block, Call, Failure, Remedy
 from agent.threads import slowly
 
 DEFAULT_BASE_URL = "https://api.anthropic.com"
@@ -17,6 +18,7 @@ CUT_OFF = "Claude's answer was cut off."
 NO_CREDIT = "This server's Claude account has run out of credit or reached its spending limit."
 TOO_LONG = "This conversation is too long for Claude."
 
+_OF_SEARCHES = (web_search.CALL, web_search.RESULT)
 _BY_STATUS = {
     401: "Claude didn't accept this server's API key. Whoever runs Voyager should check ANTHROPIC_API_KEY.",
     402: NO_CREDIT,
@@ -26,8 +28,13 @@ _BY_STATUS = {
 }
 
 
-async def stream(request: dict[str, Any], call: Call) -> AsyncGenerator[str, None]:
-    """Yield the reply's text as it comes, and fill in `call`. Raises `Failure` unless the reply is whole."""
+async def stream(
+    request: dict[str, Any], call: Call, before_search: Callable[[], None]
+) -> AsyncGenerator[str | Block, None]:
+    """Yield the reply's text as it comes, and each web search and its result, and fill in `call`.
+
+    Raises `Failure` unless the reply is whole. `before_search` may raise one to hang up.
+    """
     try:
         async with await slowly(_client) as client, client.messages.stream(**request) as events:
             async for event in events:
@@ -35,21 +42,31 @@ async def stream(request: dict[str, Any], call: Call) -> AsyncGenerator[str, Non
                     call.usage = events.current_message_snapshot.usage.to_dict()
                 elif event.type == "text":
                     yield event.text
+                elif event.type == "content_block_start" and event.content_block.type == web_search.CALL:
+                    before_search()
+                elif event.type == "content_block_stop" and event.content_block.type in _OF_SEARCHES:
+                    yield event.content_block.to_dict()
                 elif event.type == "message_stop":
                     call.content = [block.to_dict() for block in event.message.content]
                     call.stop_reason = event.message.stop_reason or ""
-    except anthropic.APIStatusError as error:
-        call.error = f"{error.status_code} {error.error_code or error.type or 'error'}"
-        raise _refused(error) from None
     except Exception as error:
-        # A broken body raises whatever the parser meets: AssertionError, ValueError, a transport's error.
-        call.error = type(error).__name__
-        if isinstance(error, anthropic.APIConnectionError) and not call.usage:
-            raise Failure("Claude couldn't be reached.") from None
-        raise Failure(CUT_OFF, Remedy.REPEAT) from None
+        raise _failure(error, call) from None
     if not call.stop_reason:
         call.error = "ended early"
         raise Failure(CUT_OFF, Remedy.REPEAT)
+
+
+def _failure(error: Exception, call: Call) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, anthropic.APIStatusError):
+        call.error = f"{error.status_code} {error.error_code or error.type or 'error'}"
+        return _refused(error)
+    # A broken body raises whatever the parser meets: AssertionError, ValueError, a transport's error.
+    call.error = type(error).__name__
+    if isinstance(error, anthropic.APIConnectionError) and not call.usage:
+        return Failure("Claude couldn't be reached.")
+    return Failure(CUT_OFF, Remedy.REPEAT)
 
 
 def _client() -> anthropic.AsyncAnthropic:
@@ -82,6 +99,8 @@ def _rejected(status: int, reason: str) -> Failure:
         return Failure(NO_CREDIT)
     if "retention" in reason:
         return Failure("This Claude model needs a data retention setting that this server's account lacks.")
+    if re.search(r"(?i)web.search", reason) and not reason.startswith("messages"):
+        return Failure("Claude can't search the web on this server's account.", Remedy.DROP_WEB_SEARCH)
     mismatch = re.search(r"bound to a different conversation|signature|thinking", reason)
     remedy = Remedy.DROP_THINKING if mismatch else None
     return Failure("Claude didn't accept the request.", remedy, spoils_history=True)

@@ -17,8 +17,8 @@ def system_prompt() -> str:
     return files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
 
 
-def definitions(tools: Mapping[str, Tool[Any]]) -> str:
-    return _compact([_definition(tool) for tool in tools.values()])
+def definitions(tools: Mapping[str, Tool[Any]], claudes_own: Sequence[Block]) -> str:
+    return _compact([*map(_definition, tools.values()), *claudes_own])
 
 
 @cache
@@ -31,7 +31,7 @@ def text(words: str) -> Block:
     return {"type": "text", "text": words}
 
 
-def opening(context: TurnContext, steps_done: Sequence[str]) -> list[Block]:
+def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) -> list[Block]:
     """The traveller's message, after all that may differ from turn to turn and so can't be in the prompt."""
     access = context.access.refreshed()
     facts = {
@@ -42,6 +42,7 @@ def opening(context: TurnContext, steps_done: Sequence[str]) -> list[Block]:
             "home_city": access.user.home_city or None,
             "can_edit": access.can_edit,
         },
+        "web_searches": web_searches,
         "trip": views.state(access.trip.plan, context.now),
     }
     if steps_done:

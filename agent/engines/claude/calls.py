@@ -22,6 +22,7 @@ PRICES = {
     "claude-opus-5": ("5", "25", "0.50"),
 }
 CACHE_WRITE_FACTOR = Decimal("1.25")  # for the five-minute cache, the only one used
+WEB_SEARCH_PRICE = Decimal("0.01")
 
 
 class Remedy(Enum):
@@ -31,6 +32,8 @@ class Remedy(Enum):
     MORE_TOKENS = auto()
     DROP_THINKING = auto()
     NEW_EPOCH = auto()
+    DROP_WEB_SEARCH = auto()
+    STOP_SEARCHING = auto()
 
 
 class Failure(EngineError):
@@ -48,11 +51,13 @@ class Call:
     content: list[Block] = field(default_factory=list)
     stop_reason: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
+    web_searches: int = 0  # those seen to finish, for when the usage never comes
     error: str = ""  # a status and a type, never the API's message, which may quote the request
 
 
 def log_call(call: Call, turn_id: int, milliseconds: int) -> None:
     turn = Turn.objects.filter(pk=turn_id).first()
+    billed = (call.usage.get("server_tool_use") or {}).get("web_search_requests") or 0
     row = ModelCall(
         turn=turn,
         user_id=turn.author_id if turn else None,
@@ -62,6 +67,7 @@ def log_call(call: Call, turn_id: int, milliseconds: int) -> None:
         cache_read_tokens=call.usage.get("cache_read_input_tokens") or 0,
         output_tokens=call.usage.get("output_tokens") or 0,
         thinking_tokens=(call.usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0,
+        web_searches=max(billed, call.web_searches),
         milliseconds=milliseconds,
         stop_reason=storable_text(call.stop_reason)[:64],
         error=storable_text(call.error)[:200],
@@ -75,4 +81,5 @@ def cost_of(call: ModelCall) -> Decimal | None:
         return None
     sent, received, cached = map(Decimal, PRICES[call.model])
     fresh = call.input_tokens + call.cache_write_tokens * CACHE_WRITE_FACTOR
-    return (fresh * sent + call.output_tokens * received + call.cache_read_tokens * cached) / 1_000_000
+    tokens = fresh * sent + call.output_tokens * received + call.cache_read_tokens * cached
+    return tokens / 1_000_000 + call.web_searches * WEB_SEARCH_PRICE

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
 from importlib import import_module
 from time import monotonic
@@ -11,10 +11,11 @@ from typing import Any
 from django.conf import settings
 
 from agent.engines.base import Asked, EngineError, EngineEvent, Retraction, Text, ToolReply, TurnContext
-from agent.engines.claude import blocks
-from agent.engines.claude.calls import Call, Failure, Remedy, log_call
+from agent.engines.claude import blocks, web_search
+from agent.engines.claude.calls import Block, Call, Failure, Remedy, log_call
 from agent.engines.claude.history import History, requests_in
 from agent.lease import Lease
+from agent.loop import Event
 from agent.threads import quickly, slowly
 from agent.tools.base import Tool
 
@@ -29,10 +30,18 @@ _ENDS_ON_A_QUESTION = re.compile(r"[?？؟][\s*_)\"”’']*\Z")
 
 
 class ClaudeEngine:
-    def __init__(self, context: TurnContext, lease: Lease, tools: Mapping[str, Tool[Any]]) -> None:
+    def __init__(
+        self,
+        context: TurnContext,
+        lease: Lease,
+        tools: Mapping[str, Tool[Any]],
+        report: Callable[[Event], None],
+    ) -> None:
         self._context = context
         self._lease = lease
         self._tools = tools
+        self._report = report
+        self._searches = web_search.WebSearches(context, lease)
         self._history: History
         self._max_tokens = MAX_TOKENS
         self._tried: set[Remedy] = set()
@@ -44,18 +53,22 @@ class ClaudeEngine:
         await self._take_in(replies)
         said = ""  # in the replies to this step that stand
         while True:
-            call = Call(settings.VOYAGER_MODEL)
+            call, heard = Call(settings.VOYAGER_MODEL), ""
+            tools_allowed = tools_allowed and Remedy.STOP_SEARCHING not in self._tried
             try:
                 async with aclosing(self._ask(call, tools_allowed and self._steps_left > 0)) as pieces:
                     async for piece in pieces:
+                        heard += piece
                         yield Text(piece)
                 _require_whole(call)
+                self._searches.require_within_cap(call.content)
             except Failure as failure:
                 yield Retraction()
                 yield Text(said)
                 await self._get_past(failure)
                 continue
-            said += "".join(block["text"] for block in call.content if block["type"] == "text")
+            said += heard
+            await quickly(self._searches.keep_citations, call.content)
             if content := blocks.replayable(call.content):
                 await quickly(self._history.add, "assistant", content)
             if call.stop_reason not in _PAUSED:
@@ -75,6 +88,7 @@ class ClaudeEngine:
     def _begin(self) -> History:
         history = History(self._context, self._lease, self._tools)
         history.begin_turn()
+        self._searches.resume()
         import_module("agent.engines.claude.api")
         return history
 
@@ -86,16 +100,24 @@ class ClaudeEngine:
             # The tools themselves have to stay: the thinking so far is signed over them.
             request["tool_choice"] = {"type": "none"}
         began = monotonic()
+        self._searches.begin_request()
         try:
-            async with aclosing(api.stream(request, call)) as pieces:
+            async with aclosing(api.stream(request, call, self._searches.admit)) as pieces:
                 async for piece in pieces:
-                    yield piece
+                    yield piece if isinstance(piece, str) else await self._follow_search(piece, call)
         finally:
             if call.error:
                 logger.warning("A call to Claude in turn %s failed: %s", self._context.turn_id, call.error)
             elif not call.stop_reason:
                 call.error = "abandoned"
             await quickly(log_call, call, self._context.turn_id, round((monotonic() - began) * 1000))
+
+    async def _follow_search(self, block: Block, call: Call) -> str:
+        """Log it, and start a paragraph: what Claude says before and after a search comes with no gap."""
+        call.web_searches += web_search.answered([block])
+        if finished := await quickly(self._searches.log, block):
+            self._report(finished)
+        return "\n\n" if block["type"] == web_search.CALL else ""
 
     async def _get_past(self, failure: Failure) -> None:
         if failure.remedy is None or failure.remedy in self._tried:
@@ -109,6 +131,8 @@ class ClaudeEngine:
             await quickly(self._history.drop_thinking)
         elif failure.remedy is Remedy.NEW_EPOCH:
             await slowly(self._history.begin_epoch)
+        elif failure.remedy is Remedy.DROP_WEB_SEARCH:
+            await slowly(self._history.drop_web_search)
 
     def _count_pause(self) -> None:
         if self._steps_left <= 0:
@@ -123,6 +147,8 @@ class ClaudeEngine:
             if not parts:
                 raise EngineError("Claude gave no answer.")
             events.append(Text(" ".join(dict.fromkeys(parts))))
+        if sources := await quickly(self._searches.sources):
+            events.append(Text(f"\n\n{sources}"))
         if any(reply.question for reply in replies) or (
             _ENDS_ON_A_QUESTION.search(said) and not await quickly(self._is_planned)
         ):

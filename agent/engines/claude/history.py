@@ -10,8 +10,9 @@ from typing import Any
 
 from django.conf import settings
 
+from agent import webpages
 from agent.engines.base import ToolReply, ToolRequest, TurnContext
-from agent.engines.claude import blocks
+from agent.engines.claude import blocks, web_search
 from agent.engines.claude.calls import Block
 from agent.lease import Lease
 from agent.models import Epoch, EpochMessage, ToolCall, Turn
@@ -34,17 +35,22 @@ class History:
     def __init__(self, context: TurnContext, lease: Lease, tools: Mapping[str, Tool[Any]]) -> None:
         self._context = context
         self._lease = lease
-        self._frozen = {
-            "model": settings.VOYAGER_MODEL,
-            "system": blocks.system_prompt(),
-            "tools": blocks.definitions(tools),
-        }
+        self._tools = tools
+        self._own_search = web_search.definitions()
         self._open = Epoch.objects.filter(trip=context.access.trip, member=context.access.user, closed=False)
         self._own_turns = context.access.trip.turns.filter(author=context.access.user).exclude(
             pk=context.turn_id
         )
         self._epoch: Epoch
         self._messages: list[EpochMessage] = []
+
+    @property
+    def _frozen(self) -> dict[str, str]:
+        return {
+            "model": settings.VOYAGER_MODEL,
+            "system": blocks.system_prompt(),
+            "tools": blocks.definitions(self._tools, self._own_search),
+        }
 
     def begin_turn(self) -> None:
         """Bring the history to where Claude answers this turn's message, however the last turn ended."""
@@ -90,6 +96,11 @@ class History:
         with self._lease.writing():
             self._epoch.save(update_fields=["thinking_from"])
 
+    def drop_web_search(self) -> None:
+        web_search.note_refusal()
+        self._own_search = []
+        self.begin_epoch()
+
     def close(self) -> None:
         with self._lease.writing():
             self._open.update(closed=True)
@@ -115,13 +126,18 @@ class History:
         since = self._own_turns.filter(pk__gte=self._messages[-1].turn_id) if self._messages else None
         if since is None or since.exclude(engine=Turn.Engine.CLAUDE).exists():
             return False
+        if web_search.unanswered([block for each in self._messages for block in json.loads(each.content)]):
+            return False  # Only Anthropic can answer it, and only in the turn that asked.
         return sum(len(message.content) for message in self._messages) <= MAX_CHARACTERS
 
     def _opening(self) -> list[Block]:
         done = ToolCall.objects.filter(
             turn_id=self._context.turn_id, parent=None, status=ToolCall.Status.DONE
         )
-        return blocks.opening(self._context, list(done.values_list("name", flat=True)))
+        can_search = self._own_search or webpages.SEARCH in self._tools
+        used = ToolCall.objects.filter(turn_id=self._context.turn_id, name=webpages.SEARCH).count()
+        left = max(0, settings.VOYAGER_WEB_SEARCHES_PER_TURN - used) if can_search else 0
+        return blocks.opening(self._context, list(done.values_list("name", flat=True)), left)
 
     def _answer_dangling_calls(self) -> None:
         """A call's change and its result are stored together, so a call with no result changed nothing."""

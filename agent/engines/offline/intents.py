@@ -37,6 +37,7 @@ _WHOLE_MESSAGES: dict[str, Step] = {
         r"(?:undo|revert|reverse)(?: (?:that|it|this|(?:the|my|that) last \w{3,8}|the change))?|go back"
         r"|(?:put|change) (?:it|that) back"
     ): Call("undo"),
+    r"(?:refresh|update|re-?check) (?:the |my |all |all the )?(?:prices|fares)": Call("refresh_prices"),
     (
         r"hi|hello|hey|hiya|good (?:morning|afternoon|evening)|how are you|help(?: me)?"
         r"|what can (?:you do|i (?:say|ask))|who are you|how does (?:this|it) work"
@@ -46,6 +47,7 @@ _WHOLE_MESSAGES: dict[str, Step] = {
         r"|(?:that |this |it )?(?:looks|is|that's) (?:good|great|perfect|all)|love it|bye|goodbye"
     ): "You're welcome. Tell me whenever you'd like to change something.",
 }
+WEATHER = "weather"  # not a refusal: the clause is taken out like one, and then a tool answers it
 _BEYOND_ME = {
     r"^(?:\w{1,8},? ){0,3}(?:book|buy|reserve|pay for) "
     r"(?:it|this|that|them|everything|now|the (?:trip|flights?|hotel|tickets))"
@@ -59,7 +61,7 @@ _BEYOND_ME = {
     (
         r"(?<!good )(?<!warm )(?<!nice )weather|forecast|temperature"
         r"|(?:will it|going to|is it) (?:rain|snow|be (?:hot|cold|warm))\w{0,3}"
-    ): "I can't look up the weather.",
+    ): WEATHER,
     (
         r"(?:is|how) (?:[\w']{1,15} ){0,3}(?:safe|dangerous)"
         r"|travel (?:alerts?|advisor\w{1,3}|warnings?)"

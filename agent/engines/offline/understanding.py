@@ -49,6 +49,9 @@ def understand(text: str, setting: Setting) -> Reading:
     if setting.earlier:
         _resume(message, setting, reading)
     _drop_impossible(reading)
+    if intents.WEATHER in reading.notes:
+        reading.notes.remove(intents.WEATHER)
+        reading.steps.append(Call("get_weather"))
     return reading
 
 
