@@ -24,6 +24,7 @@ _LABELS = {
     Amenity.SPA: r"spa",
     Amenity.PARKING: r"(free |paid |self |valet )*parking( \$| free)?",
 }
+_HOSTEL = re.compile(r"\b(hostels?|dorms?|dormitor\w+|capsules?|backpackers?)\b", re.I)
 _FILLER = {"the", "hotel", "and"}
 _NAMESAKE_KM = {PlaceKind.TOWN: 60, PlaceKind.ISLAND: 250}  # any further, and it is another town's
 
@@ -36,12 +37,11 @@ def amenities(found: set[str]) -> tuple[Amenity, ...]:
     return tuple(kind for kind, form in _LABELS.items() if any(re.fullmatch(form, label) for label in found))
 
 
-def hotel_room(name: str, description: str) -> RoomType | None:
-    """A hostel's lowest price may be for a bed in a dormitory."""
-    shared = re.search(
-        r"\b(hostels?|dorms?|dormitor\w+|capsules?|backpackers?)\b", f"{name} {description}", re.I
-    )
-    return None if shared else RoomType.PRIVATE_ROOM
+def as_hotel(offer: StayOffer) -> StayOffer:
+    """A hotel's lowest price is for a private room, but a hostel's may not be."""
+    if _HOSTEL.search(f"{offer.name} {offer.description}"):
+        return replace(offer, remarks=(*offer.remarks, "This price may be for beds in a shared room."))
+    return replace(offer, room_type=RoomType.PRIVATE_ROOM)
 
 
 def desk_time(value: object, usual: time) -> time:

@@ -118,7 +118,7 @@ def test_several_rooms_are_an_estimate_from_one(serpapi, party, rooms, room, cou
         assert (offer.price, offer.rooms, offer.party) == (one[offer.name].price * count, count, party)
         assert offer.receipt.estimated
         assert not one[offer.name].receipt.estimated
-        assert f"{count} times the price of a room for {room.size}" in offer.remarks[0]
+        assert f"{count} times the price of a room for {room.size}" in offer.remarks[-1]
 
 
 def test_a_baby_is_sent_as_one_year_old(serpapi):

@@ -101,11 +101,11 @@ def _offer(query: StayQuery, entry: Json, currency: str) -> StayOffer | None:
         stars=int(stars) if stars else None,
         rating=inventory.number(entry.get("overall_rating"), 1, 5),
         amenities=lodging.amenities(has),
-        room_type=_rental_type(essentials) if rental else lodging.hotel_room(name, description),
         allows_pets=_whether(has, lacks, "pet friendly"),
         allows_children=_whether(has, lacks, "child friendly", "kid friendly"),
         step_free=_whether(has, lacks, "accessible", "wheelchair accessible"),
     )
+    offer = replace(offer, room_type=_rental_type(essentials)) if rental else lodging.as_hotel(offer)
     if query.rooms == 1:
         return offer
     if rental and not (
