@@ -59,7 +59,7 @@ _BEYOND_ME = {
     ),
     r"vaccin\w{1,7}|shots|immuni[sz]\w{1,7}|jabs": "I can't advise on vaccinations. A travel clinic can.",
     (
-        r"(?<!good )(?<!warm )(?<!nice )weather|forecast|temperature"
+        r"(?<!good )(?<!warm )(?<!nice )weather|forecast|temperature|umbrellas?|raincoats?"
         r"|(?:will it|going to|is it) (?:rain|snow|be (?:hot|cold|warm))\w{0,3}"
     ): WEATHER,
     (
