@@ -15,7 +15,7 @@ from typing import Any
 
 from providers.queries import Interest, Query
 from providers.results import Result, Status
-from providers.sources.registry import sources_for
+from providers.sources.registry import is_available, sources_for
 from trips.planning.briefing import first_plan, update_brief
 from trips.planning.budget import budget_of
 from trips.planning.checks import check
@@ -63,6 +63,9 @@ def sample_search(queries: Sequence[Query], *, listed: bool = True) -> list[Resu
     """Straight to the keyless sources, with no database in between."""
     results = []
     for query in queries:
+        if not is_available(query):
+            results.append(Result.unasked(query))
+            continue
         (source,) = sources_for(query)
         offers = tuple(source.search(query))
         results.append(

@@ -4,7 +4,7 @@ import hashlib
 import math
 from datetime import datetime, timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from providers.models import Health
@@ -16,16 +16,11 @@ LONGEST_PAUSE = timedelta(minutes=5)
 LONGEST_ASKED_PAUSE = timedelta(hours=1)
 
 
-def admit(service: Service, seconds: float) -> None:
-    """Raise `SourceError` during a pause. After one, a single request has `seconds` to try the service."""
-    health = health_of(service)
-    if not health or not health.paused_until:
+def admit(service: Service) -> None:
+    """Raise `SourceError` during a pause. After one, all may try: a draft's searches go side by side."""
+    health, now = health_of(service), timezone.now()
+    if not health or not health.paused_until or health.paused_until <= now:
         return
-    now = timezone.now()
-    if health.paused_until <= now:
-        unclaimed = _row(service).filter(Q(paused_until=health.paused_until) | Q(paused_until=None))
-        if health.throttled or unclaimed.update(paused_until=now + timedelta(seconds=seconds)):
-            return
     minutes = math.ceil((health.paused_until - now) / timedelta(minutes=1))
     wait = f"{minutes} minutes" if minutes > 1 else "a minute"
     raise SourceError(f"{health.problem} Try again in {wait}.")
@@ -46,7 +41,8 @@ def failed(service: Service, problem: str, *, started: datetime) -> None:
     if any(moment and moment > started for moment in (health.answered_at, health.failed_at)):
         return
     pause = min(FIRST_PAUSE * 2 ** min(health.failures, 10), LONGEST_PAUSE)
-    _row(service).update(failures=F("failures") + 1, paused_until=now + pause, throttled=False)
+    unpaused = _row(service).exclude(paused_until__gt=now)
+    unpaused.update(failures=F("failures") + 1, paused_until=now + pause, throttled=False)
 
 
 def throttled(service: Service, seconds: float) -> None:

@@ -21,6 +21,7 @@ from providers.quota import Payer
 from providers.results import Result, Status
 from providers.services import label_of, without_keys
 from providers.sources.base import QuotaSpent, Source, SourceError
+from providers.sources.merging import merge
 from providers.sources.registry import LOCAL, sources_for
 
 logger = logging.getLogger(__name__)
@@ -192,8 +193,6 @@ def _ask_several(question: _Question) -> tuple[Sequence[Offer | Fact], datetime 
 
     offers: Sequence[Offer] = [offer for result in results for offer in result.offers]
     if isinstance(question.query, ExperienceQuery):
-        from providers.sources.merging import merge
-
         offers = merge([[one for one in result.offers if isinstance(one, Experience)] for result in results])
     facts = [fact for result in results for fact in result.facts]
     facts += [

@@ -95,7 +95,7 @@ def _request(
         raise SourceError(f"{service.label} is off, because Voyager is set to work offline.")
     charge = quota.charge(service) if metered else quota.Charge(service)
     try:
-        breaker.admit(service, timeout)
+        breaker.admit(service)
         reply = _send(service, method, path, content, timeout)
     except SourceError:
         charge.refund()

@@ -21,6 +21,8 @@ from providers.sources.base import SourceError
 MAX_REPLY_BYTES = 10_000_000
 CONNECT_SECONDS = 4
 
+_making_client = threading.Lock()  # or searches that start together would each load the certificates
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -64,7 +66,9 @@ def _attempt(
     seconds = max(deadline - time.monotonic(), 0.001)
     timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
     try:
-        with _client().stream(method, service.base_url + path, timeout=timeout, **content) as response:
+        with _making_client:
+            client = _client()
+        with client.stream(method, service.base_url + path, timeout=timeout, **content) as response:
             return _read(service, response, deadline)
     except httpx.TimeoutException:
         return _too_slow(service)

@@ -3,6 +3,8 @@
 import importlib
 import logging
 import time
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import holidays
 from django.conf import settings
@@ -43,7 +45,10 @@ def run_periodic_jobs() -> None:
 
 def run_due_jobs(last_runs: dict[str, float], *, now: float) -> None:
     for name, job in settings.CELERY_BEAT_SCHEDULE.items():
-        if name in last_runs and now - last_runs[name] < job["schedule"].total_seconds():
+        schedule = job["schedule"]
+        if not isinstance(schedule, timedelta):
+            last_runs.setdefault(name, now)  # a job with a time of day waits for it
+        if name in last_runs and not _is_due(schedule, last_runs[name], now):
             continue
         last_runs[name] = now
         try:
@@ -52,3 +57,12 @@ def run_due_jobs(last_runs: dict[str, float], *, now: float) -> None:
             logger.exception("The job %r failed.", name)
         finally:
             connections.close_all()
+
+
+def _is_due(schedule: Any, last_run: float, now: float) -> bool:
+    """`schedule` is an interval, or a Celery crontab of hours and minutes."""
+    if isinstance(schedule, timedelta):
+        return now - last_run >= schedule.total_seconds()
+    minutes = range(int(last_run // 60) + 1, int(now // 60) + 1)
+    since = (datetime.fromtimestamp(minute * 60, UTC) for minute in minutes)
+    return any(moment.hour in schedule.hour and moment.minute in schedule.minute for moment in since)

@@ -4,8 +4,10 @@ import codecs
 import contextlib
 import io
 import os
+import re
 import secrets
 import tempfile
+from datetime import time
 from pathlib import Path
 
 import platformdirs
@@ -38,6 +40,13 @@ def number(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {value!r}.")
     return int(value)
+
+
+def clock(name: str) -> time | None:
+    value = text(name)
+    if value and not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", value):
+        raise ImproperlyConfigured(f"{name} must be a time in UTC, such as 04:30, not {value!r}.")
+    return time.fromisoformat(value.zfill(5)) if value else None
 
 
 def load() -> Path:

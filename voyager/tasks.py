@@ -1,8 +1,22 @@
+from django.conf import settings
 from django.core.management import call_command
 
+from providers import pruning
+from trips.models import Listing
+from trips.warming import Warmer
 from voyager.celery import app
 
 
 @app.task  # type: ignore[untyped-decorator]
 def clear_expired_sessions() -> None:
     call_command("clearsessions")
+
+
+@app.task  # type: ignore[untyped-decorator]
+def prune_searches() -> None:
+    pruning.prune(in_use=Listing.objects.values("search"))
+
+
+@app.task  # type: ignore[untyped-decorator]
+def warm_cache() -> None:
+    Warmer(settings.VOYAGER_WARM_LIMIT, unattended=True).warm_likely()

@@ -58,7 +58,7 @@ class SampleStaysForTestToken:
 
     def search(self, query: StayQuery) -> Sequence[Offer | Fact]:
         remark = Remark(text="These stays are sample data, because the Duffel token is a test token.")
-        return [*_built(CLASSES["stays"]["sample"]).search(query), remark]
+        return [*source_named("stays", "sample").search(query), remark]
 
 
 def sources_for(query: Query) -> tuple[Source[Any], ...]:
@@ -82,7 +82,13 @@ def sources_of(kind: str) -> tuple[Source[Any], ...]:
         names = tuple(name for name in names if name != "duffel")
         if not names:
             return (SampleStaysForTestToken(),)
-    return tuple(_built(CLASSES[kind][name]) for name in names)
+    return tuple(source_named(kind, name) for name in names)
+
+
+@cache
+def source_named(kind: str, name: str) -> Source[Any]:
+    source: Source[Any] = resolve_name(f"providers.sources.{CLASSES[kind][name]}")()
+    return source
 
 
 def names_for(kind: str) -> tuple[str, ...]:
@@ -128,18 +134,10 @@ def _check_name(setting: str, kind: str, name: str, *, alone: bool) -> None:
     choices = [*CLASSES[kind], "none"]
     if name not in choices:
         # Not quoted unless it is short, in case a key was pasted into the wrong setting.
-        shown = repr(name) if len(name) <= 20 else "something"
-        raise ImproperlyConfigured(
-            f"{setting} names {shown} that Voyager doesn't have for this. Choose from: {', '.join(choices)}."
-        )
+        shown = repr(name) if len(name) <= 15 else "that"
+        raise ImproperlyConfigured(f"{setting} can't be {shown}. Choose from: {', '.join(choices)}.")
     if name in _ALONE and not alone:
         raise ImproperlyConfigured(f"{setting} can't name {name} beside another source: {_ALONE[name]}.")
     service = SERVICES.get(name)
     if service and service.key_setting and not service.key:
         raise ImproperlyConfigured(f"{setting} names {name}, which needs {service.key_setting}.")
-
-
-@cache
-def _built(path: str) -> Source[Any]:
-    source: Source[Any] = resolve_name(f"providers.sources.{path}")()
-    return source

@@ -2,6 +2,7 @@
 
 import pytest
 
+from providers.services import SERVICES
 from tests.isolation import is_inherited_setting, refused_host
 
 
@@ -23,7 +24,8 @@ def test_only_loopback_is_in_reach(host, refused):
 def test_keys_proxies_and_the_operators_services_are_dropped():
     names = [
         "ANTHROPIC_AUTH_TOKEN",
-        "SERPAPI_API_KEY",
+        *(service.url_setting for service in SERVICES.values()),
+        *(service.key_setting for service in SERVICES.values() if service.key_setting),
         "https_proxy",
         "DATABASE_URL",
         "PATH",

@@ -3,6 +3,7 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
+from celery.schedules import crontab
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
@@ -49,3 +50,14 @@ def test_a_celery_worker_runs_the_same_job(tmp_path, settings):
         app.send_task(settings.CELERY_BEAT_SCHEDULE["clear expired sessions"]["task"])
         wait_for(lambda: "expired" not in sessions(), process, log)
     assert sessions() == {"current"}
+
+
+def test_the_server_runs_a_job_at_its_time_of_day_even_if_it_looks_late(settings):
+    job = {"task": "voyager.tasks.clear_expired_sessions", "schedule": crontab(hour=4, minute=30)}
+    settings.CELERY_BEAT_SCHEDULE = {"off-peak": job}
+    last_runs, ran = {}, []
+    for hours in (3, 4.49, 4.52, 4.54, 28, 29):
+        add_session(str(hours), -DAY)
+        run_due_jobs(last_runs, now=hours * 3600)
+        ran += [] if sessions() else [hours]
+    assert ran == [4.52, 29]
