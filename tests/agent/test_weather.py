@@ -51,4 +51,7 @@ async def test_an_outage(chat, meteo):
 
 
 async def test_with_no_trip(chat):
-    assert "once the trip has a place and dates" in (await chat.say("What's the weather like?")).reply
+    before = await chat.plan()
+    turn = await chat.say("what's the weather in Paris on 3 May")
+    assert "once the trip has a place and dates" in turn.reply
+    assert await chat.plan() == before
