@@ -9,9 +9,10 @@ from providers.offers import Experience
 from providers.sources.sight_matching import words
 
 STARTER = "starter"
+_STARTER_CREDIT = "Voyager's starter list"
 _BEST_HOURS_FIRST = ("overpass", "wikivoyage", STARTER)
 _NEVER_MERGED = "google_places"  # its terms forbid it
-_BESIDE_CURATED = 3  # the highest prominence for a sight that a curated list of the town leaves out
+_BESIDE_CURATED = 3
 _AREAS = frozenset({"park", "garden", "neighbourhood", "beach", "square", "zoo", "theme park", "nature"})
 _SAME_DOOR_KM, _SAME_SIGHT_KM, _SAME_AREA_KM = 0.15, 0.5, 2.0
 _WIKIDATA = re.compile(r"Q\d+")
@@ -33,12 +34,14 @@ def merge(lists: Sequence[Sequence[Experience]]) -> list[Experience]:
                 groups.append([experience])
     places = [_joined(group) for group in groups]
     curated = {each.id for each in everything if each.receipt.source == STARTER and not each.generic}
-    return [
-        replace(place, prominence=_BESIDE_CURATED)
-        if curated and place.prominence > _BESIDE_CURATED and place.id not in curated
-        else place
-        for place in places
-    ]
+    return [_demoted(place) if curated and place.id not in curated else place for place in places]
+
+
+def _demoted(place: Experience) -> Experience:
+    """What a curated list of the town leaves out is no landmark, whatever a guide makes of it."""
+    if place.generic or place.category == "restaurant":
+        return place
+    return replace(place, prominence=max(1, min(_BESIDE_CURATED, place.prominence - 1)))
 
 
 def _pair(groups: Sequence[Sequence[Experience]], found: Sequence[Experience]) -> dict[int, int]:
@@ -120,8 +123,13 @@ def _joined(group: Sequence[Experience]) -> Experience:
         receipt=priced.receipt,
         opening_hours=timed.opening_hours,
         remarks=_distinct(remark for each in group for remark in each.remarks),
-        credits=_distinct(credit for each in group for credit in each.credits or (each.receipt.source,)),
+        credits=_distinct(credit for each in group for credit in _credits(each)),
     )
+
+
+def _credits(experience: Experience) -> tuple[str, ...]:
+    source = experience.receipt.source
+    return experience.credits or (_STARTER_CREDIT if source == STARTER else source,)
 
 
 def _hours_rank(experience: Experience) -> int:

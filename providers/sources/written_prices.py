@@ -76,7 +76,7 @@ def read_price(text: str, country: str, *, meal: bool = False) -> Money | None:
     ]
     if adults:
         # A first part that names something else may be what the adult's price is for.
-        about_entry = adults[0] == first or _REDUCED.search(first)
+        about_entry = adults[0] == first or _REDUCED.search(first) or "foreigner" in adults[0].lower()
         others = [part for part in rest if part not in adults and re.search(r"(?i)foreign|tourist", part)]
         return _amount(adults[0], country, meal) if len(adults) == 1 and about_entry and not others else None
     if all(_REDUCED.search(part) or _EXTRA.search(part) or "free" in part.lower() for part in rest):

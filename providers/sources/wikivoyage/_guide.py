@@ -2,18 +2,16 @@
 
 import math
 import re
-import threading
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.core.cache import cache
 from django.utils import timezone
 
 from providers.offers import Experience, Receipt
 from providers.places import Place
 from providers.sources.base import offer_id
+from providers.sources.keeping import kept
 from providers.sources.open_places import RESTAURANT, Kind, ranked, shortened
 from providers.sources.sight_matching import words
 from providers.sources.wikivoyage import _api, _kinds, _pages
@@ -21,34 +19,28 @@ from providers.sources.wikivoyage._hours import read_hours
 from providers.sources.wikivoyage._wikitext import Article, Listing
 from providers.sources.written_prices import read_price
 
-KEEP_SECONDS = 6 * 60 * 60
+CREDIT = "Wikivoyage (CC BY-SA 4.0)"
 MAX_DESCRIPTION = 240
 _PLAUSIBLE_KM = 120
 _NOTABLE = 4.0
 _SUPERLATIVE = re.compile(
-    r"(?i)must[- ]see|world heritage|unesco|most (?:famous|visited|popular|important)|world[- ](?:famous|class)"
-    r"|iconic|symbol of|highlight|(?:main|top) (?:attraction|sight)|the best|institution"
+    r"(?i)must[- ]see|world heritage|unesco|most (?:famous|visited|popular|important)|iconic|symbol of"
+    r"|world[- ](?:famous|class)|highlight|(?:main|top) (?:attraction|sight)|the best|institution"
 )
 _PICTURE = re.compile(r"(?i)[^|#<>\[\]{}]{1,200}\.(?:jpe?g|png|webp)")
-_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 @dataclass(frozen=True)
 class Guide:
     experiences: Sequence[Experience]
+    on_request: Sequence[Experience]  # found by name or kind, but not offered unasked
     images: dict[str, str]  # file names, by the experience's id
     beds: Sequence[Listing]
     fetched_at: datetime
 
 
 def guide_to(place: Place) -> Guide:
-    key = f"wikivoyage:guide:1:{place.id}"
-    with _locks[place.id]:  # a draft asks for sights and stays at once
-        guide: Guide | None = cache.get(key)
-        if guide is None:
-            guide = _read(place, _pages.articles(place))
-            cache.set(key, guide, KEEP_SECONDS)
-    return guide
+    return kept(_api.NAME, place.id, lambda: _read(place, _pages.articles(place)))
 
 
 def receipt(listing: Listing, fetched_at: datetime) -> Receipt:
@@ -62,7 +54,7 @@ def _read(place: Place, articles: Sequence[Article]) -> Guide:
     prose = _searchable(articles[0].prose) if articles else ""
     # In a city with districts, what the main page lists itself is its pick of them.
     picks = articles[0].title if articles[1:] else ""
-    scored, images = [], {}
+    scored, on_request, images = [], [], {}
     for copies in _by_place(each for each in listings if each.type != "sleep"):
         listing = _fullest(copies)
         kind = _kinds.kind_of(listing)
@@ -71,12 +63,21 @@ def _read(place: Place, articles: Sequence[Article]) -> Guide:
         experience = _experience(listing, kind, place, now)
         if experience.day_trip and kind.category == RESTAURANT:
             continue
+        if kind.category == RESTAURANT and not _kinds.is_everyday(listing, experience.price):
+            on_request.append(experience)
+            continue
         picked = any(each.page == picks for each in copies)
         scored.append((_score(listing, experience, _mentions(experience, prose, place) + picked), experience))
         if _PICTURE.fullmatch(listing.image):
             images[experience.id] = listing.image
     beds = [_fullest(copies) for copies in _by_place(each for each in listings if each.type == "sleep")]
-    return Guide(ranked(scored, notable=_NOTABLE), images, [b for b in beds if not _kinds.is_closed(b)], now)
+    return Guide(
+        ranked(scored, notable=_NOTABLE),
+        on_request,
+        images,
+        [b for b in beds if not _kinds.is_closed(b)],
+        now,
+    )
 
 
 def _placed(listing: Listing, place: Place) -> Listing:
@@ -128,7 +129,7 @@ def _experience(listing: Listing, kind: Kind, place: Place, now: datetime) -> Ex
         day_trip=bool(listing.position and listing.position.km_to(place.position) > _pages.town_km(place)),
         diets=_kinds.diets_of(listing) if eating else (),
         cuisines=_kinds.cuisines_of(listing) if eating else (),
-        credits=(_api.NAME,),
+        credits=(CREDIT,),
     )
 
 
@@ -156,6 +157,6 @@ def _score(listing: Listing, experience: Experience, mentions: int) -> float:
         + 0.2 * (experience.price is not None)
         + (1.0 if listing.position else 0)
         - 1.0 * (experience.minutes <= 30)
-        - 1.0 * (listing.type in ("do", "buy"))
+        - 1.0 * (listing.type in ("do", "buy") or experience.category == "shop")
         - 1.0 * (listing.dead_link and listing.type == "eat")
     )

@@ -12,6 +12,7 @@ Token = tuple[str, str]
 _MAX_TEXT = 300
 _DAY_MINUTES = 24 * 60
 _CODES = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _EVERY_DAY = frozenset(range(7))
 _DAY_NAMES = (
     *("m|mo|mon|mondays?", "tu|tues?|tuesdays?", "w|we|weds?|wednesdays?", "th|thu|thurs?|thursdays?"),
@@ -24,10 +25,14 @@ _MONTH = (
 )
 _DATE = rf"(?:\d\d? {_MONTH}|{_MONTH} \d\d?\b(?![:.]\d|-\d\d?[:.]| ?[ap]m))"
 _TIME = r"\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?"
+_BEFORE = r"(?:\d+|one|an) ?(?:min|minutes|hr?|hours?) (?:before(?: clos(?:ing|e))?|earlier)"
 _TOKEN = re.compile(
     rf"(?P<S>{_DATE}-{_DATE}|{_MONTH}-{_MONTH})|(?P<X>{_DATE})|(?P<T>{_TIME}-{_TIME})(?![\w:])"
-    rf"|(?P<D>{_DAY}(?:-{_DAY})?)|(?P<C>closed\b)|(?P<H>(?:public |bank |national )?holidays\b)"
+    rf"|(?P<D>{_DAY}(?:-{_DAY})?)|(?P<C>(?:closed|except)\b)|(?P<H>(?:public |bank |national )?holidays\b)"
     r"|[\s,;:.&()/]+|(?:and|open|on|from|every|only|the next day|next day|year-round|all year)\b"
+)
+_DAYLIGHT = re.compile(
+    r"(?:open |daily,? |from )*(?:sunrise|dawn)(?: ?[-–] ?| to | until )(?:sunset|dusk)(?: daily)?\.?"
 )
 _REWRITES = (
     (r"\s*(?:[-–—−‒~～〜]|\b(?:to|till?|until|through|thru)\b)\s*", "-"),
@@ -35,7 +40,7 @@ _REWRITES = (
     (r"(?<=\d)h(?=\d\d)", ":"),
     (r"\b(?:12 ?)?noon\b", "12pm"),
     (r"\b(?:12 ?)?midnight\b", "12am"),
-    (r"[(,;]? ?\blast (?:entry|entrance|admission|orders?|tickets?)\b[^,;()]*\)?", ""),
+    (rf"\blast (?:entry|entrance|admission|orders?|tickets?)(?: is| at|:)* (?:{_BEFORE}|{_TIME})", ""),
     (r"\b24/7|\balways open", "mo-su 00:00-24:00"),
     (r"\b24 ?(?:hours|hrs?|h)\b(?: a day)?", "00:00-24:00"),
     (r"\b(?:daily|every ?day|7 days(?: a week)?)\b", "mo-su"),
@@ -54,6 +59,8 @@ def read_hours(text: str) -> str | None:
     if not text or len(text) > _MAX_TEXT:
         return None
     text = text.lower()
+    if _DAYLIGHT.fullmatch(text):
+        return "sunrise-sunset"
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     try:
@@ -83,12 +90,15 @@ def _rules(tokens: list[Token]) -> str:
     shut: list[Token] = []
     if closing := re.search(r"C[DXH]+$|(?<=T)DC$", _shape(tokens)):
         tokens, shut = tokens[: closing.start()], tokens[closing.start() :]
+    elif re.fullmatch(r"CDT+", _shape(tokens)):
+        tokens, shut = tokens[2:], tokens[:2]
     shut_days = {day for kind, text in shut if kind == "D" for day in _days(text)}
     shape = _shape(tokens)
     rules = []
     if re.fullmatch(r"[DT]+", shape):
         rules = _written(_week(tokens), shut_days, "")
     elif re.fullmatch(r"(?:S[DT]+)+", shape) and not (shape.count("S") > 1 and shut_days):
+        _check_apart([text for kind, text in tokens if kind == "S"])
         for season in re.finditer(r"S[DT]+", shape):
             (_, dates), *rest = tokens[season.start() : season.end()]
             rules += _written(_week(rest), shut_days, "-".join(map(_date, dates.split("-"))) + " ")
@@ -99,6 +109,18 @@ def _rules(tokens: list[Token]) -> str:
     off = [f"{_date(text) if kind == 'X' else 'PH'} off" for kind, text in shut if kind in "XH"]
     written = "; ".join([(", " if overnight else "; ").join(rules), *off])
     return "24/7" if written == "00:00-24:00" else written
+
+
+def _check_apart(seasons: list[str]) -> None:
+    """A season inside another may add to it or replace it."""
+    covered: list[int] = []
+    for season in seasons:
+        first, last = map(_date, season.split("-"))
+        start = _MONTHS.index(first[:3]) * 31 + int(first[4:] or 1)
+        end = _MONTHS.index(last[:3]) * 31 + int(last[4:] or 31)
+        covered += [(start + step) % 372 for step in range((end - start) % 372 + 1)]
+    if len(set(covered)) < len(covered):
+        raise _Unclear
 
 
 def _week(tokens: list[Token]) -> Week:

@@ -2,6 +2,7 @@
 
 import re
 
+from providers.money import Money
 from providers.offers import Diet
 from providers.queries import Interest
 from providers.sources.open_places import KINDS, RESTAURANT, Kind
@@ -15,7 +16,8 @@ def _any(words: str) -> re.Pattern[str]:
 # The first that fits wins, so the Palace Museum is a museum and Castle Park a park.
 _KIND_WORDS = {
     "gallery": _any(
-        r"galler(?:y|ie)|art (?:museum|cent(?:er|re))|museum of (?:\w+ )?art|pinacoteca|kunst\w+"
+        r"galler(?:y|ie)|art (?:museum|cent(?:er|re))|museum of (?:\w+ )?art"
+        r"|(?:modern|contemporary|fine) art|pinacoteca|kunst\w+"
     ),
     "museum": _any(r"\w*museum|muse[oue]|musée|planetarium|exhibition|science cent(?:er|re)"),
     "aquarium": _any("aquarium|oceanarium"),
@@ -24,7 +26,7 @@ _KIND_WORDS = {
     "market": _any(r"market(?:place)?|merca[td]o?|marché|bazaar|souk"),
     "garden": _any(r"garden|jard[ií][nm]|giardino|arboretum|\w+garten"),
     "nature": _any("national park|nature reserve|waterfall|falls|cave|gorge|forest|volcano"),
-    "park": _any("park|parc|parque|parco|cemetery|burying ground|greenway"),
+    "park": _any("park|parc|parque|parco|(?-i:Common)|cemetery|burying ground|greenway"),
     "square": _any(r"square|pla[zç]a|praça|piazza|\w*platz|crossing"),
     "church": _any(
         r"church|cath[eé]dral|catedral|bas[ií]li(?:ca|que)|chapel|abbey|minster|monastery|convent|duomo"
@@ -41,31 +43,33 @@ _KIND_WORDS = {
         "view|viewpoint|lookout|mirador|miradouro|(?:observation|viewing) (?:deck|platform|tower)"
     ),
     "baths": _any("(?:thermal|public|turkish) bath|hot spring|onsen|hamm?am|therme"),
-    "stadium": _any("stadium|ballpark"),
+    "stadium": _any("stadium|ballpark|arena"),
     "monument": _any("monument|memorial|statue|fountain|sculpture|obelisk|column|bridge|gate|arch"),
     "neighbourhood": _any("old town|quarter|district|neighbou?rhood|promenade|boardwalk|street|waterfront"),
     "shop": _any("mall|shopping|department store"),
 }
 _WORTH_DOING = {"gallery", "museum", "aquarium", "zoo", "theme park", "market", "garden", "nature", "park"}
 _WORTH_DOING |= {"beach", "viewpoint", "baths", "castle", "ruins", "palace"}
+_MISNAMED = {"museum", "gallery", "shop", "stadium", "zoo", "theme park"}  # Fenway Park is no park
 _SAYS_WHAT_IT_IS = re.compile(
     r"^(?:[^.]{0,50}?\b(?:is|was) )?(?:an?|the|this|one of)?[^.,;]{0,60}?"
     r"(?= (?:in|on|at|with|of|near|next|by|that|which|from|to|for|where|opposite|behind)\b|[.,;]|$)",
     re.IGNORECASE,
 )
-_BY_APPOINTMENT = _any(
-    r"festival|festa|fest|event|carnival|parade|marathon|matsuri|biennale|cinema|movie|tour|cruise|rental"
-    r"|karaoke|casino|golf|club|fitness|gym|school|class|course|bowling|nightlife|annual|christmas|airport"
-    r"|(?:tourist|visitors?'?) (?:information|office|cent(?:er|re))|spectator|car park|parking|ski|skating"
+_NOT_A_SIGHT = _any(
+    r"festival|festa|fest|event|carnival|parade|marathon|matsuri|biennale|cinema|movie|cruise|rental"
+    r"|tour(?!(?-i: (?:de|du|des|[A-Z])))|karaoke|casino|golf|club|fitness|gym|class|course|bowling|nightlife"
+    r"|annual|christmas|airport|(?:tourist|visitors?'?) (?:information|office|cent(?:er|re))|spectator"
+    r"|car park|parking|ski|skating|(?:language|cooking|surf|dive|diving) school"
 )
 _STAGES = _any("theat(?:re|er)|concert|performing|music|sport|arena")
 _DATED = re.compile(r"\b(?:every year|annual(?:ly)?|once a year|by appointment|match days)\b", re.I)
 _CLOSED = re.compile(
     r"\b(?:(?:permanently|temporarily|currently|now|indefinitely|has|has been|remains) closed"
     r"(?! (?:on|to (?:cars|traffic|vehicles)))"
-    r"|closed (?:permanently|temporarily|indefinitely|down|until|since|as of|in 20\d\d|to (?:the public|visitors)"
+    r"|closed (?:permanently|temporarily|indefinitely|down|until|since|as of|in 20\d\d"
     r"|for (?:\w+ )?(?:renovation|refurbishment|restoration|reconstruction|repair|good))"
-    r"|(?:not|no longer) open to (?:the public|visitors)|out of business)",
+    r"|(?:closed|not open|no longer open) to (?:the public|visitors)|out of business)",
     re.IGNORECASE,
 )
 _REOPENED = re.compile(r"\bre-?opened\b", re.IGNORECASE)
@@ -73,6 +77,7 @@ _NO_MEAL = _any(
     "supermarket|grocer(?:y|ie)|convenience store|self-catering|ice[- ]cream|gelat(?:o|eria)|dessert|sweet"
     "|bakery|bakerie|patisserie|shaved ice|donut|doughnut|chocolate|food truck|imported food|coffee|snack"
 )
+_GROCERIES = re.compile(r"(?i)(?:supermarkets|grocery stores|groceries)[^.]*:$")
 _CUISINES = _any(
     "italian|french|spanish|greek|turkish|lebanese|moroccan|ethiopian|indian|nepalese|thai|vietnamese|chinese"
     "|japanese|korean|indonesian|mexican|peruvian|brazilian|portuguese|german|mediterranean|seafood|sushi"
@@ -105,26 +110,33 @@ def kind_of(listing: Listing) -> Kind | None:
     """None for what can't be put in a day unasked: events, shows, agencies, shops."""
     opening = match[0] if (match := _SAYS_WHAT_IT_IS.match(listing.content)) else ""
     if listing.type == "eat":
-        groceries = not listing.price and not listing.heading and re.search(r"(?i)24 hours", listing.hours)
-        no_meal = groceries or _NO_MEAL.search(f"{listing.name}. {listing.heading}. {opening}")
-        return None if no_meal or (listing.name.islower() and " " in listing.name) else KINDS[RESTAURANT]
+        no_meal = _NO_MEAL.search(f"{listing.name}. {listing.heading}. {opening}")
+        unnamed = listing.name.islower() and " " in listing.name  # "kebab shops"
+        return None if no_meal or unnamed or _GROCERIES.search(listing.preamble) else KINDS[RESTAURANT]
     by_name = _kind_in(listing.name) or _kind_in(listing.alt)
     kind = by_name or _kind_in(opening) or _kind_in(listing.heading)
-    if kind == "square" and _kind_in(opening) in ("museum", "gallery", "shop"):
+    if kind in ("square", "park", "garden") and _kind_in(opening) in _MISNAMED:
         kind = _kind_in(opening)
     if _DATED.search(listing.hours) or re.search(r"(?i)\b(events?|festivals?)\b", listing.heading):
         return None
-    if _BY_APPOINTMENT.search(listing.name) and by_name not in ("museum", "gallery", "church"):
+    if _NOT_A_SIGHT.search(listing.name) and by_name not in ("museum", "gallery", "church"):
         return None
     match listing.type:
         case "see":
             return KINDS[kind or "landmark"]
         case "do" if kind in _WORTH_DOING:
             about = f"{listing.name}. {listing.heading}. {opening}"
-            return None if _BY_APPOINTMENT.search(about) or _STAGES.search(about) else KINDS[kind]
+            return None if _NOT_A_SIGHT.search(about) or _STAGES.search(about) else KINDS[kind]
         case "buy" if by_name == "market" and not _NO_MEAL.search(opening):
             return KINDS["market"]
     return None
+
+
+def is_everyday(listing: Listing, price: Money | None) -> bool:
+    """Whether a restaurant is safe to suggest: not a splurge at an unknown price, nor only for breakfast."""
+    if re.search(r"(?i)breakfast|brunch", f"{listing.name} {listing.heading}"):
+        return False
+    return price is not None or not re.search(r"(?i)splurge|expensive|fine dining", listing.heading)
 
 
 def _kind_in(text: str) -> str:
@@ -138,7 +150,8 @@ def interests_of(listing: Listing, kind: Kind) -> tuple[Interest, ...]:
         if kind.category == RESTAURANT
         else [each for each, words in _INTERESTS.items() if words.search(said)]
     )
-    return tuple(dict.fromkeys((*kind.interests, *more)))
+    for_children = [Interest.FAMILY] if re.search(r"(?i)\b(?:children|kids)", listing.name) else []
+    return tuple(dict.fromkeys((*for_children, *kind.interests, *more)))
 
 
 def cuisines_of(listing: Listing) -> tuple[str, ...]:

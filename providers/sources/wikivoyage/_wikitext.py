@@ -17,6 +17,7 @@ _TYPES = ("see", "do", "buy", "eat", "sleep")
 _UNITS = {"km": "km", "m": "m", "mi": "miles", "ft": "ft", "ha": "ha", "kilometer": "km", "meter": "m"}
 _HEADING = re.compile(r"^(={2,5})([^=\n].*?)=+[ \t]*$", re.MULTILINE)
 _GEO = re.compile(r"\{\{\s*geo\s*\|\s*(?:lat\s*=\s*)?(-?[\d.]+)\s*\|\s*(?:long\s*=\s*)?(-?[\d.]+)", re.I)
+_PARAGRAPH = re.compile(r"\n(\w.*)")
 _LINK = re.compile(r"\[\[([^\[\]|#{}<>:\n]{1,150})[\]|#]")
 _REGION = re.compile(r"\|\s*region\d+(?:name|items)\s*=(.*)")
 _NOT_FOR_VISITING = ("get in", "get around", "go next", "connect", "cope", "stay", "learn", "work", "drink")
@@ -28,6 +29,7 @@ class Listing:
     page: str
     section: str  # "See"
     heading: str  # "Museums", or the section again
+    preamble: str  # the paragraph that leads into its list
     order: int  # among the listings of its type on its page
     name: str
     alt: str
@@ -91,11 +93,14 @@ class Article:
             if "{{" not in text or not _is_for_visiting(section):
                 continue
             nodes = mwparserfromhell.parse(text, skip_style_tags=True).nodes
+            preamble = ""
             for index, node in enumerate(nodes):
+                if isinstance(node, Text) and (paragraphs := _PARAGRAPH.findall(str(node))):
+                    preamble = tidy(paragraphs[-1])[-200:]
                 if isinstance(node, Template) and (kind := _type_of(node, section)):
                     order = sum(each.type == kind for each in found)
                     after = _rest_of_line(nodes[index + 1 : index + 40])
-                    found.append(_listing(node, after, kind, self.title, section, heading, order))
+                    found.append(_listing(node, after, kind, self.title, section, heading, preamble, order))
         return [listing for listing in found if listing.name]
 
     def _sections(self) -> Iterator[tuple[str, str, str]]:
@@ -139,7 +144,14 @@ def _rest_of_line(nodes: list[Node]) -> str:
 
 
 def _listing(
-    template: Template, after: str, kind: str, page: str, section: str, heading: str, order: int
+    template: Template,
+    after: str,
+    kind: str,
+    page: str,
+    section: str,
+    heading: str,
+    preamble: str,
+    order: int,
 ) -> Listing:
     name, wikipedia = _field(template, "name"), _field(template, "wikipedia")
     alt, wikidata, url = _field(template, "alt"), _field(template, "wikidata"), _field(template, "url")
@@ -155,6 +167,7 @@ def _listing(
         page=page,
         section=section if re.fullmatch(r"\w+", section, re.ASCII) else "",
         heading=heading,
+        preamble=preamble,
         order=order,
         name=(name or re.sub(r" \(.*", "", wikipedia.replace("_", " ")))[:120],
         alt=alt[:200],

@@ -1,21 +1,19 @@
 """The two sources that Wikivoyage's guides give."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from django.core.cache import cache
-
 from providers.offers import Experience, Photo, StayOffer
 from providers.queries import ExperienceQuery, StayQuery
 from providers.sources.base import SourceError, offer_id
+from providers.sources.keeping import keep, recall
 from providers.sources.open_places import answering, shortened
 from providers.sources.sight_matching import unmatched, words
 from providers.sources.wikivoyage import _api
-from providers.sources.wikivoyage._guide import KEEP_SECONDS, MAX_DESCRIPTION, guide_to, receipt
+from providers.sources.wikivoyage._guide import MAX_DESCRIPTION, guide_to, receipt
 from providers.sources.wikivoyage._wikitext import Article, Listing
 
 MAX_STAYS = 20
@@ -37,18 +35,16 @@ class _Wikivoyage:
 class WikivoyageSights(_Wikivoyage):
     def search(self, query: ExperienceQuery) -> Sequence[Experience]:
         guide = guide_to(query.place)
-        found = answering(query, guide.experiences)
+        found = answering(query, [*guide.experiences, *(guide.on_request if query.text.strip() else ())])
         photos = _photos({guide.images[each.id] for each in found if each.id in guide.images})
         return [replace(each, photo=photos.get(guide.images.get(each.id, ""))) for each in found]
 
 
 def _photos(files: set[str]) -> dict[str, Photo | None]:
-    keys = {file: f"wikivoyage:photo:1:{hashlib.sha256(file.encode()).hexdigest()}" for file in files}
-    kept = cache.get_many(keys.values())
-    photos = {file: kept[key] for file, key in keys.items() if key in kept}
+    photos: dict[str, Photo | None] = recall(_api.NAME, files)
     with suppress(SourceError):  # the places are worth having without them
         fetched = _api.photos(sorted(files - set(photos)))
-        cache.set_many({keys[file]: photo for file, photo in fetched.items()}, KEEP_SECONDS)
+        keep(_api.NAME, fetched)
         photos |= fetched
     return photos
 
@@ -61,7 +57,7 @@ class WikivoyageStays(_Wikivoyage):
 
 
 def _named(beds: Sequence[Listing], query: StayQuery) -> list[Listing]:
-    """ "The Ritz-Carlton hotel" is the Ritz-Carlton Tokyo, but "Hyatt" is not the Grand Hyatt."""
+    """A name may lose its town or the word "hotel", but the Park Hyatt is not the Grand Hyatt."""
     optional = _LODGING | set(words(query.place.name))
     asked = set(words(query.name))
 
