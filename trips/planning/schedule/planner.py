@@ -10,18 +10,20 @@ from providers.places import Place
 from trips.planning.budget import budget_of
 from trips.planning.items import activity
 from trips.planning.matching import is_named, name_key
-from trips.planning.plan import Item, Kind, Plan, days_between
+from trips.planning.plan import Allowance, Item, Kind, Plan, days_between
 from trips.planning.schedule.clock import of_clock
 from trips.planning.schedule.day import LIMITS
 from trips.planning.schedule.stretches import Stretch, stretches
 from trips.planning.schedule.town import Town, price_of
 from trips.planning.schedule.wishes import Claim, Wish, is_ruled_out, is_worth_offering
+from trips.planning.settle import daily_allowance
 
 _FURTHEST_KM = 200  # from a stop, for something to be visited from it
 _LONGEST_APPOINTMENT = timedelta(hours=12)  # anything longer is a pass or a hire, and blocks nothing
 _NIGHTS_FOR_A_DAY_TRIP = 5
 _SHORTLIST = 1.5  # candidates weighed, for each visit that the days could hold
 _SHORTEST_SHORTLIST = 40
+_RESTAURANTS_A_DAY = 2  # weighed apart from the sights, which they would otherwise crowd out
 
 
 def schedule(
@@ -200,13 +202,21 @@ def _shortlist(plan: Plan, free: Sequence[Stretch], fresh: Sequence[Experience],
     )
     day_trips = max(0, (nights - 1) // (_NIGHTS_FOR_A_DAY_TRIP - 1) - taken)
     size = max(_SHORTEST_SHORTLIST, int(len(free) * LIMITS[brief.pace].visits * _SHORTLIST))
-    in_town = [wish for wish in wishes if not wish.is_day_trip]
+    in_town = [wish for wish in wishes if not wish.is_day_trip and wish.item.kind is not Kind.MEAL]
     reserve = [wish for wish in in_town[size:] if money < math.inf and not price_of(plan, wish.item)]
     return [
         *[wish for wish in wishes if wish.is_day_trip][:day_trips],
         *in_town[:size],
         *reserve[: size // 2],
+        *_everyday_restaurants(plan, wishes)[: _RESTAURANTS_A_DAY * len(free)],
     ]
+
+
+def _everyday_restaurants(plan: Plan, wishes: Sequence[Wish]) -> list[Wish]:
+    """A meal that costs more than the whole day's food is for the traveller to choose."""
+    daily = plan.convert(daily_allowance(plan, Allowance.FOOD) * plan.brief.party.size)
+    most = daily.minor_units if daily else math.inf
+    return [wish for wish in wishes if wish.item.kind is Kind.MEAL and price_of(plan, wish.item) <= most]
 
 
 def _money_left(plan: Plan) -> float:

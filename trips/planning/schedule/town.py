@@ -244,8 +244,9 @@ def _clock(item: Item) -> int | None:
 
 
 def _position(wish: Wish, stretch: Stretch) -> Position | None:
-    """A visit with no venue yet is taken to be in the centre, so that there is time to get to it."""
-    if wish.item.position is None and wish.is_visit and wish.claim is not Claim.FIXED:
+    """A visit or restaurant with no position is taken to be in the centre, so there is time to get to it."""
+    is_somewhere = wish.is_visit or bool(wish.experience and not wish.experience.generic)
+    if wish.item.position is None and is_somewhere and wish.claim is not Claim.FIXED:
         return stretch.place.position
     return wish.item.position
 

@@ -146,6 +146,13 @@ def test_a_restaurant_or_a_cooking_class_stands_in_for_a_meal(category, minutes)
     assert sorted(item.title for item in on(plan, "05-11")) == ["Dinner", "Food"]
 
 
+def test_a_restaurant_that_costs_more_than_a_days_food_is_not_picked():
+    bistro = replace(sight("Bistro", category="restaurant"), price=usd(20))
+    starred = replace(sight("Starred", category="restaurant", prominence=4), price=usd(250))
+    plan = schedule(weekend(), [bistro, starred])
+    assert [item.id for item in plan.of_kind(Kind.MEAL) if item.offer] == ["Bistro"]
+
+
 def test_a_restaurant_is_picked_only_if_it_is_known_to_suit_the_diet():
     known = sight("Greens", category="restaurant", prominence=3, diets=(Diet.VEGETARIAN,))
     unknown = sight("Grill", category="restaurant", prominence=4)
