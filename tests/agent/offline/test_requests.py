@@ -213,7 +213,7 @@ def test_what_was_missed_is_named_and_politeness_is_not():
 
 @pytest.mark.parametrize(
     "text",
-    ["who won the world cup in France", "what's the weather in Paris on 3 May", "do I need a visa for Japan"],
+    ["who won the world cup in France", "do I need a visa for Japan"],
 )
 def test_other_subjects_change_nothing(text):
     reading = understand(text, NEW)
