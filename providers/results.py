@@ -1,7 +1,7 @@
 """What comes out of the gateway: offers, or why there are none."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from providers.facts import Fact, Remark
@@ -28,6 +28,21 @@ class Result:
     cached: bool  # an earlier search was reused
     fetched_at: datetime
     facts: tuple[Fact, ...] = ()
+
+    @classmethod
+    def unasked(cls, query: Query) -> "Result":
+        """For a kind of query that no source is set up to answer."""
+        return cls(
+            search_id=0,
+            query=query,
+            status=Status.EMPTY,
+            offers=(),
+            source="",
+            synthetic=False,
+            problem="",
+            cached=False,
+            fetched_at=datetime.now(UTC),
+        )
 
     @property
     def answered(self) -> bool:

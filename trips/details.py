@@ -8,6 +8,7 @@ from providers import details
 from providers.offers import Experience, Offer, is_restricted, storable
 from providers.quota import Payer, paid_by
 from trips.planning import words
+from trips.planning.items import ticket_price
 from trips.planning.plan import Item, Plan
 from trips.planning.settle import settle
 
@@ -55,15 +56,10 @@ def _with_offers(plan: Plan, change: Callable[[Experience], Offer]) -> Plan:
     def changed(item: Item) -> Item:
         if not (is_restricted(item.offer) and is_restricted(offer := change(item.offer))):
             return item
-        price = offer.price * plan.brief.party.size if offer.price else None
+        is_their_own = item.receipt.source != offer.receipt.source
+        price = item.price if is_their_own else ticket_price(item, offer, plan)
         return replace(
-            item,
-            offer=offer,
-            position=offer.position,
-            opening_hours=offer.opening_hours,
-            price=price
-            if item.receipt.source == offer.receipt.source
-            else item.price,  # else it is their own
+            item, offer=offer, position=offer.position, opening_hours=offer.opening_hours, price=price
         )
 
     return replace(plan, items=tuple(map(changed, plan.items)), ideas=tuple(map(changed, plan.ideas)))

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime, time
 
 from trips import previews
 from trips.models import Preview
-from trips.planning import edits
+from trips.planning import edits, selection
 from trips.planning.briefing import open_question, update_brief
 from trips.planning.concessions import concessions
 from trips.planning.draft import Draft, draft
 from trips.planning.findings import Remedy
+from trips.planning.market import same_as
 from trips.planning.plan import Change, Plan, PlanError, Question
 from trips.planning.updates import BriefUpdate
-from trips.searches import Searches
+from trips.searches import Searches, find_offer
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,27 @@ def what_if(plan: Plan, label: str, update: BriefUpdate, searches: Searches, now
         raise PlanError("The trip already is that way.")
     drafted = _draft(briefed.plan, searches, now)
     return previews.propose(searches.trip, plan, Change(drafted.plan, label, tuple(_troubles(drafted))), now)
+
+
+def select(
+    plan: Plan,
+    offer_id: str,
+    searches: Searches,
+    now: datetime,
+    day: date | None = None,
+    clock: time | None = None,
+) -> Change:
+    """An offer that has expired is searched for again, and taken at its new price."""
+    offer, query = find_offer(searches.trip, offer_id)
+    if not (offer.receipt.expires_at and offer.receipt.expires_at <= now):
+        return selection.select(plan, offer, searches, now, day, clock)
+    result = searches.show(query, plan).result
+    if (fresh := same_as(offer, result.offers)) is None:
+        why = result.problem or "It is no longer on sale."
+        raise PlanError(f"That offer had expired, so I searched again. {why}")
+    change = selection.select(plan, fresh, searches, now, day, clock)
+    price = "the price is the same" if fresh.price == offer.price else f"it now costs {fresh.price}"
+    return replace(change, notes=(f"That offer had expired, so I searched again: {price}.", *change.notes))
 
 
 def repair(plan: Plan, remedy: Remedy, item_id: str, searches: Searches, now: datetime) -> Change:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from providers import gateway
 from providers.money import Money
 from providers.offers import FlightOffer, Offer, StayOffer
-from providers.queries import ExperienceQuery, FlightQuery, GroundQuery, Query, StayQuery
+from providers.queries import ExperienceQuery, FlightQuery, GroundQuery, OfferQuery, Query, StayQuery
 from providers.results import Result
 from trips import ranking
 from trips.models import Listing, Trip
@@ -15,11 +15,12 @@ from trips.planning.commitments import displaced
 from trips.planning.items import items_for
 from trips.planning.legs import flight_query, legs_of
 from trips.planning.plan import Plan
+from trips.planning.provenance import remarks_on
 from trips.planning.requirements import Doubt, assess
-from trips.planning.search_words import outcome_of, title_of
+from trips.planning.search_words import outcome_of, remarks_of, title_of
 from trips.planning.selection import breaks_a_ticket, is_selected
 from trips.planning.worth import cost_of, km_from_sights, planned_sights
-from trips.searches import offers_in
+from trips.searches import offers_in, result_of
 
 SHOWN_AT_FIRST = 5
 _RECENT = 120
@@ -35,6 +36,7 @@ class Candidate:
     badges: Sequence[str]
     doubts: Sequence[Doubt]
     km_from_sights: float | None
+    remarks: Sequence[str]
 
     @property
     def suits(self) -> bool:
@@ -55,13 +57,17 @@ class Shortlist:
     def outcome(self) -> str:
         return outcome_of(self.result)
 
+    @property
+    def remarks(self) -> list[str]:
+        return remarks_of(self.result)
+
 
 def present(listing: Listing, plan: Plan) -> Shortlist:
-    result = gateway.load(listing.search)
-    return Shortlist(listing.pk, result, candidates(offers_in(listing, result), plan))
+    result = result_of(listing)
+    return Shortlist(listing.pk, result, candidates(offers_in(listing, result), result.query, plan))
 
 
-def candidates(offers: Sequence[Offer], plan: Plan) -> list[Candidate]:
+def candidates(offers: Sequence[Offer], query: Query, plan: Plan) -> list[Candidate]:
     won, sights, remaining = ranking.badges(offers, plan), planned_sights(plan), budget_of(plan).remaining
 
     def candidate(offer: Offer) -> Candidate:
@@ -79,6 +85,7 @@ def candidates(offers: Sequence[Offer], plan: Plan) -> list[Candidate]:
             badges=[*won.get(offer.id, ()), *nonstop],
             doubts=[doubt for item in items for doubt in assess(item, plan)],
             km_from_sights=km_from_sights(offer.position, sights) if isinstance(offer, StayOffer) else None,
+            remarks=remarks_on(offer, query),
         )
 
     return [candidate(offer) for offer in offers]
@@ -91,11 +98,11 @@ def current(trip: Trip, kinds: Sequence[str]) -> list[Shortlist]:
 def in_force(trip: Trip, kinds: Sequence[str]) -> list[Listing]:
     """The newest list for each leg or stop of the plan as it now is, in the order of travel."""
     recent = trip.listings.filter(search__kind__in=kinds).order_by("-pk").values_list("pk", "search__query")
-    newest: dict[tuple[int, str], int] = {}
+    newest: dict[tuple[int, str, bool], int] = {}
     for listing_id, stored in recent[:_RECENT]:
         query = gateway.load_query(stored)
         if (place := _place_in_plan(query, trip.plan)) is not None:
-            newest.setdefault((place, query.kind), listing_id)
+            newest.setdefault((place, query.kind, getattr(query, "unquoted", False)), listing_id)
     listings = trip.listings.select_related("search").in_bulk(newest.values())
     return [listings[listing_id] for _, listing_id in sorted(newest.items())]
 
@@ -105,7 +112,7 @@ def _place_in_plan(query: Query, plan: Plan) -> int | None:
     if isinstance(query, ExperienceQuery):
         places = [stop.place for stop in plan.stops] or [wanted.place for wanted in plan.brief.destinations]
         return places.index(query.place) if query.place in places and not query.text else None
-    if query.party != plan.brief.party:
+    if not isinstance(query, OfferQuery) or query.party != plan.brief.party:
         return None
     match query:
         case StayQuery():

@@ -1,24 +1,28 @@
 """Searching for one trip: queries run side by side, and what the trip was shown is remembered."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from django.db import connections
 
 from providers import gateway
 from providers.offers import Offer
-from providers.queries import Query
+from providers.queries import OfferQuery, Query, StayQuery
+from providers.quota import Payer, paid_by
 from providers.results import Result
+from providers.sources.registry import is_available
 from trips import ranking
 from trips.models import Listing, Trip
+from trips.planning.brief import MAX_STOPS
 from trips.planning.plan import Plan, PlanError
 from trips.planning.search_words import outcome_of, title_of
 
-AT_ONCE = 6
+AT_ONCE = 8
 LISTINGS_RECALLED = 200
 
 
@@ -28,6 +32,7 @@ class Found:
     listing_id: int
     offers: Sequence[Offer]  # the short list
     milliseconds: int
+    in_conversation: bool = True
 
     @property
     def summary(self) -> str:
@@ -45,29 +50,26 @@ class Watcher(Protocol):
 class Searches:
     """What `trips.planning` is given as its `Search`. It lives for one change."""
 
-    def __init__(self, trip: Trip, watcher: Watcher | None = None) -> None:
+    def __init__(self, trip: Trip, watcher: Watcher | None = None, payer: Payer | None = None) -> None:
         self.trip, self._watcher = trip, watcher
         self.ranked_for: Plan | None = None  # the plan being worked on, where that isn't the saved one
-        self._in_conversation = True
+        self._payer = payer or trip.payer or payer_for(trip.owner_id)
+        self._in_conversation, self._fresh = True, False
         self._results: dict[Query, Result] = {}
         self._listed: dict[Query, Found] = {}
 
     def __call__(self, queries: Sequence[Query], *, listed: bool = True) -> Sequence[Result]:
-        """Unlisted searches are neither shown nor announced."""
-        new = [
-            query
-            for query in dict.fromkeys(queries)
-            if query not in (self._listed if listed else self._results)
-        ]
-        if listed:
-            self._list(new, self.ranked_for or self.trip.plan, "best")
-        else:
-            self._results |= {query: result for query, result, _ in _side_by_side(new)}
+        """Unlisted searches, and those for anything but offers, are neither shown nor announced."""
+        self._results |= {query: Result.unasked(query) for query in queries if not is_available(query)}
+        asked = [query for query in dict.fromkeys(queries) if is_available(query)]
+        shown = [q for q in asked if listed and isinstance(q, OfferQuery) and q not in self._listed]
+        rest = [query for query in asked if query not in shown and query not in self._results]
+        self._run(shown, rest, self.ranked_for or self.trip.plan, "best")
         return [self._results[query] for query in queries]
 
     def show(self, query: Query, plan: Plan, order: ranking.Order = "best") -> Found:
         """One search, short-listed for that plan's requirements."""
-        self._list([query], plan, order)
+        self._run([query], (), plan, order, on_request=True)
         return self._listed[query]
 
     def unwatched(self) -> "Searches":
@@ -75,6 +77,12 @@ class Searches:
         quiet = copy(self)
         quiet._watcher, quiet._in_conversation = None, False
         return quiet
+
+    def afresh(self) -> "Searches":
+        """For prices as they are now, whatever is cached."""
+        fresh = Searches(self.trip, self._watcher, self._payer)
+        fresh._in_conversation, fresh._fresh = False, True
+        return fresh
 
     def lead_with(self, plan: Plan) -> None:
         """Put the flights and stays that a draft chose at the head of the lists that it made."""
@@ -88,31 +96,50 @@ class Searches:
                 ]
                 Listing.objects.filter(pk=found.listing_id).update(offer_ids=ids)
 
-    def _list(self, queries: Sequence[Query], plan: Plan, order: ranking.Order) -> None:
+    def _run(
+        self,
+        shown: Sequence[Query],
+        rest: Sequence[Query],
+        plan: Plan,
+        order: ranking.Order,
+        *,
+        on_request: bool = False,
+    ) -> None:
         watcher = self._watcher
-        tokens = {query: watcher.started(title_of(query), query) for query in queries} if watcher else {}
-        for query, result, milliseconds in _side_by_side(queries):
+        tokens = {query: watcher.started(title_of(query), query) for query in shown} if watcher else {}
+        ask = partial(gateway.search, payer=self._payer, fresh=self._fresh)
+        for query, result, milliseconds in _side_by_side(ask, [*shown, *rest]):
+            self._results[query] = result
+            if query not in shown:
+                continue
             offers = ranking.shortlist(result, plan, order)
+            is_extra = isinstance(query, StayQuery) and query.unquoted and not on_request
             listing = self.trip.listings.create(
                 search_id=result.search_id,
-                offer_ids=[o.id for o in offers],
-                in_conversation=self._in_conversation,
+                offer_ids=[offer.id for offer in offers],
+                in_conversation=self._in_conversation and not is_extra,
             )
-            self._results[query], self._listed[query] = (
-                result,
-                Found(result, listing.pk, offers, milliseconds),
-            )
+            self._listed[query] = Found(result, listing.pk, offers, milliseconds, listing.in_conversation)
             if watcher:
                 watcher.finished(tokens[query], self._listed[query])
 
 
-def find_offer(trip: Trip, offer_id: str) -> Offer:
-    """As it was stored. Only what this trip was shown can be chosen, and never at a price sent with it."""
-    shown = trip.listings.order_by("-pk").values_list("pk", "offer_ids")[:LISTINGS_RECALLED]
-    for listing_id, ids in shown:
-        if offer_id in ids:
-            result = gateway.load(Listing.objects.select_related("search").get(pk=listing_id).search)
-            return next(offer for offer in result.offers if offer.id == offer_id)
+def payer_for(user_id: int) -> Payer:
+    """A new one, whose cap counts over one turn or one request."""
+    return Payer(f"user-{user_id}")
+
+
+def find_offer(trip: Trip, offer_id: str) -> tuple[Offer, Query]:
+    """As it was stored. Only what this trip searched for can be chosen, and never at a price sent with it."""
+    recent = list(
+        trip.listings.order_by("-pk").values_list("pk", "offer_ids", "search__kind")[:LISTINGS_RECALLED]
+    )
+    likely = [pk for pk, ids, _ in recent if offer_id in ids][:1]
+    # The page shows all of a stop's sights, not only their short list.
+    for listing_id in likely or [pk for pk, _, kind in recent if kind == "experiences"][:MAX_STOPS]:
+        result = result_of(trip.listings.select_related("search").get(pk=listing_id))
+        if offer := next((offer for offer in result.offers if offer.id == offer_id), None):
+            return offer, result.query
     raise PlanError("That offer isn't in this trip's recent searches. Search again.")
 
 
@@ -120,7 +147,13 @@ def latest_offers(trip: Trip, kind: str | None = None) -> tuple[Offer, ...]:
     """The newest list, in the order shown. `kind` is a query's: flights, stays, ground or experiences."""
     listings = trip.listings.filter(search__kind=kind) if kind else trip.listings.all()
     listing = listings.filter(in_conversation=True).select_related("search").order_by("pk").last()
-    return offers_in(listing, gateway.load(listing.search)) if listing else ()
+    return offers_in(listing, result_of(listing)) if listing else ()
+
+
+def result_of(listing: Listing) -> Result:
+    """Details that may not be stored are fetched again, at the cost of whoever is reading the trip."""
+    with paid_by(listing.trip.payer):
+        return gateway.load(listing.search)
 
 
 def offers_in(listing: Listing, result: Result) -> tuple[Offer, ...]:
@@ -128,25 +161,26 @@ def offers_in(listing: Listing, result: Result) -> tuple[Offer, ...]:
     return tuple(by_id[offer_id] for offer_id in listing.offer_ids)
 
 
-def _side_by_side(queries: Sequence[Query]) -> Iterator[tuple[Query, Result, int]]:
+def _side_by_side(
+    ask: Callable[[Query], Result], queries: Sequence[Query]
+) -> Iterator[tuple[Query, Result, int]]:
     """Each result as it arrives, with the milliseconds that it took."""
+
+    def timed(query: Query) -> tuple[Query, Result, int]:
+        started = time.perf_counter()
+        result = ask(query)
+        return query, result, round((time.perf_counter() - started) * 1000)
+
+    def in_worker(query: Query) -> tuple[Query, Result, int]:
+        try:
+            return timed(query)
+        finally:
+            connections.close_all()
+
     # Another thread's connection couldn't see, or would wait on, an open transaction.
     if len(queries) <= 1 or connections["default"].in_atomic_block:
-        yield from map(_timed, queries)
+        yield from map(timed, queries)
         return
     with ThreadPoolExecutor(AT_ONCE, "search") as pool:
-        for future in as_completed([pool.submit(_in_worker, query) for query in queries]):
+        for future in as_completed([pool.submit(in_worker, query) for query in queries]):
             yield future.result()
-
-
-def _in_worker(query: Query) -> tuple[Query, Result, int]:
-    try:
-        return _timed(query)
-    finally:
-        connections.close_all()
-
-
-def _timed(query: Query) -> tuple[Query, Result, int]:
-    started = time.perf_counter()
-    result = gateway.search(query)
-    return query, result, round((time.perf_counter() - started) * 1000)

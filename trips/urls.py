@@ -13,6 +13,7 @@ _ACTIONS = {
     "shelve": actions.shelve,
     "replan": actions.replan,
     "repair": actions.repair,
+    "refresh_prices": actions.refresh_prices,
     "rename": actions.rename,
     "undo": actions.undo,
     "apply_preview": actions.apply_preview,
@@ -31,6 +32,7 @@ _ACTIONS = {
 
 urlpatterns = [
     path("tabs/<slug:name>/", panels.panel, name="panel"),
+    path("weather/", panels.weather, name="weather"),
     path("revisions/", panels.revisions, name="revisions"),
     path("forms/<slug:name>/", sheets.sheet, name="sheet"),
     path("budget/", cards.card, {"kind": "budget"}, name="budget"),

@@ -3,9 +3,12 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Protocol
 
+from providers.quota import Payer
 from trips.access import Access
+from trips.searches import payer_for
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,11 @@ class TurnContext:
     access: Access  # `access.refreshed()` gives the trip as it now is
     message: str
     now: datetime
+
+    @cached_property
+    def payer(self) -> Payer:
+        """One for the whole turn, so that its cap counts every search."""
+        return payer_for(self.access.user.pk)
 
 
 @dataclass(frozen=True)

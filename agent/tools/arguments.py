@@ -57,6 +57,7 @@ class SearchStays(Arguments):
     amenities: list[AmenityName] = Field(default=[], max_length=len(Amenity))
     min_stars: int | None = Field(default=None, ge=1, le=5)
     max_nightly: Amount | None = None
+    without_prices: bool = Field(default=False, description="List real places from a travel guide instead.")
     sort: Literal["best", "price", "rating", "distance"] = "best"
 
 

@@ -5,18 +5,16 @@ from dataclasses import replace
 from agent.tools.arguments import AddActivity, AddStay, AddTransport, MoveItem, OneItem, PinItem, SelectOffer
 from agent.tools.base import ToolContext, ToolResult, tool
 from agent.tools.reports import reported
-from trips.planning import arrangements, edits, selection
-from trips.searches import find_offer
+from trips import drafting
+from trips.planning import arrangements, edits
 
 
 @tool("Selecting", writes=True)
 def select_offer(context: ToolContext, arguments: SelectOffer) -> ToolResult:
     """Put an offer from a search in the trip, in place of the flight or stay that was there. It books
     nothing."""
-    offer = find_offer(context.access.trip, arguments.offer_id)
-    change = selection.select(
-        context.plan, offer, context.searches, context.now, arguments.day, arguments.time
-    )
+    when = arguments.day, arguments.time
+    change = drafting.select(context.plan, arguments.offer_id, context.searches, context.now, *when)
     return reported(context, change)
 
 

@@ -11,6 +11,7 @@ from trips.planning.budget import LEFT_OUT, budget_of
 from trips.planning.checks import check
 from trips.planning.compare import cost_difference, moves
 from trips.planning.plan import Change, Plan, PlanError, Question
+from trips.planning.refresh import refresh
 from trips.planning.settle import settle
 from trips.planning.updates import BriefUpdate
 
@@ -51,7 +52,7 @@ def draft_trip(context: ToolContext, arguments: Draft) -> ToolResult:
         ("" if drafted.is_whole else "Counting only what I found: ") + cost,
         summary.of_assumptions(plan, before),
         "Any one of these would make it work:" if drafted.concessions else "",
-        [f"{way.label}. {summary.of_cost(way.plan)}" for way in drafted.concessions],
+        [f"{way.label}. {way.effects[0]}" for way in drafted.concessions],
     )
     # A gap or a shortfall has been told already, and the checker would only say it again.
     problems = "" if drafted.concessions else summary.of_findings(check(plan, now=context.now), but=told)
@@ -100,8 +101,17 @@ def undo(context: ToolContext, arguments: Nothing) -> ToolResult:
 def schedule_days(context: ToolContext, arguments: ScheduleDays) -> ToolResult:
     """Pick and order visits and meals by interests, pace, opening hours and travel time. Pinned items
     stay."""
-    change = edits.replan_days(context.plan, context.searches, arguments.days, afresh=arguments.afresh)
+    change = edits.replan_days(
+        context.plan, context.searches, context.today, arguments.days, afresh=arguments.afresh
+    )
     return reported(context, change, with_trip=True)
+
+
+@tool("Refreshing prices", writes=True)
+def refresh_prices(context: ToolContext, arguments: Nothing) -> ToolResult:
+    """Quote the trip's own flights and stays again, and renew its exchange rates. It chooses nothing else,
+    and each quote uses the search quota."""
+    return reported(context, refresh(context.plan, context.searches.afresh()))
 
 
 @tool("Reading the trip")

@@ -10,6 +10,7 @@ from agent.tools.base import Card, ToolContext, ToolResult, tool
 from providers.places import Place
 from providers.queries import ExperienceQuery, Query, StayQuery
 from providers.results import Status
+from providers.sources.registry import is_available
 from trips import listings
 from trips.listings import SHOWN_AT_FIRST, Candidate
 from trips.planning import summary, words
@@ -17,9 +18,10 @@ from trips.planning.brief import Need
 from trips.planning.briefing import money_of, open_question
 from trips.planning.edits import require_stops, stop_numbered, stop_on
 from trips.planning.legs import Leg, flight_query, ground_query, is_home_leg, legs_of
-from trips.planning.needs import query_for_nights
+from trips.planning.needs import from_the_guide, query_for_nights
 from trips.planning.plan import Plan, PlanError, Question
-from trips.planning.search_words import name_of, title_of
+from trips.planning.provenance import source_name
+from trips.planning.search_words import name_of, remarks_of, title_of
 from trips.ranking import Order
 
 NAMED_IN_REPLY = 3
@@ -69,6 +71,13 @@ def search_stays(context: ToolContext, arguments: SearchStays) -> ToolResult:
         raise PlanError(f"The trip has no night in {stop.place.name} to search for.")
     if arguments.name:
         query = replace(query, name=arguments.name, amenities=())
+        quoted, listed = context.searches([query, from_the_guide(query)], listed=False)
+        if quoted.status is Status.EMPTY and listed.offers:
+            query = from_the_guide(query)
+    elif arguments.without_prices:
+        query = from_the_guide(query)
+        if not is_available(query):
+            raise PlanError("No guide is switched on here, so I can't list real places to sleep.")
     return _shown(context, query, plan, arguments.sort)
 
 
@@ -115,7 +124,7 @@ def _wanting(plan: Plan, **stated: Any) -> Plan:
 
 def _shown(context: ToolContext, query: Query, plan: Plan, order: Order) -> ToolResult:
     found = context.searches.show(query, plan, order)
-    options = listings.candidates(found.offers, plan)
+    options = listings.candidates(found.offers, query, plan)
     heading = f"{title_of(query)}. {found.summary}"
     if (
         found.result.status is Status.EMPTY
@@ -130,10 +139,13 @@ def _shown(context: ToolContext, query: Query, plan: Plan, order: Order) -> Tool
         "status": found.result.status.value,
         "found": len(found.result.offers),
         "sample_prices": found.result.synthetic,
+        "source": source_name(found.result.source),
         "options": [views.option(option) for option in options[:SHOWN_AT_FIRST]],
     }
     lines = [_line(option) for option in options[:NAMED_IN_REPLY]]
-    told = summary.paragraphs(heading, lines, _on_savings(options) if order == "price" else "")
+    told = summary.paragraphs(
+        heading, lines, " ".join(remarks_of(found.result)), _on_savings(options) if order == "price" else ""
+    )
     return ToolResult(told, data, cards=(Card(kind="listing", id=str(found.listing_id)),))
 
 

@@ -10,7 +10,6 @@ from agent.models import ToolCall
 from agent.storable import storable_json, storable_text
 from agent.tools.base import Card
 from providers.queries import Query
-from providers.results import Status
 from trips.searches import Found
 
 # The kinds of search whose offers are shown, for the tools that don't show them all.
@@ -48,10 +47,10 @@ class SearchTrail:
         step.error = storable_text(result.problem)
         if step is self._call:
             return
-        step.status = ToolCall.Status.FAILED if result.status is Status.FAILED else ToolCall.Status.DONE
+        step.status = ToolCall.Status.DONE if result.answered else ToolCall.Status.FAILED
         step.summary, step.milliseconds = storable_text(found.summary), found.milliseconds
         step.result = {"search_id": result.search_id, "status": result.status, "offers": len(result.offers)}
-        if result.query.kind in _SHOWN.get(self._call.name, (result.query.kind,)):
+        if found.in_conversation and result.query.kind in _SHOWN.get(self._call.name, (result.query.kind,)):
             step.cards = [Card(kind="listing", id=str(found.listing_id))]
         with self._lease.writing():
             step.save()

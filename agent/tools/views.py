@@ -13,6 +13,7 @@ from trips.planning.budget import LEFT_OUT, budget_of
 from trips.planning.checks import check
 from trips.planning.findings import Finding, Level
 from trips.planning.plan import Item, Plan
+from trips.planning.provenance import terms
 from trips.planning.requirements import describe
 from trips.planning.search_words import name_of
 
@@ -90,6 +91,8 @@ def option(candidate: Candidate) -> dict[str, Any]:
         **_compact(
             against_current=_text(candidate.difference),
             badges=list(candidate.badges),
+            terms=[*terms(offer), *candidate.remarks],
+            expires=_text(offer.receipt.expires_at),
             doubts=[doubt.message for doubt in candidate.doubts],
             km_from_sights=candidate.km_from_sights and round(candidate.km_from_sights, 1),
             **_details(offer),
@@ -161,6 +164,7 @@ def _line(item: Item) -> str:
     until = f"until {item.last_day}" if item.last_day != item.first_day else ""
     price = "price unknown" if item.price is None else str(item.price) if item.price.amount else ""
     flags = {"sample": item.receipt.synthetic, "pinned": item.pinned, "booked": item.booked}
+    flags["estimate"] = item.receipt.estimated and bool(price)
     parts = (
         f"[{item.id}]",
         times,

@@ -11,6 +11,7 @@ from trips.planning.budget import LEFT_OUT, budget_of
 from trips.planning.checks import check, to_confirm
 from trips.planning.findings import Level
 from trips.planning.plan import Item, Kind, Plan
+from trips.planning.provenance import warnings_on
 
 SAMPLE_NOTICE = "Prices marked “sample” are made up to show how the trip could look. They can't be booked."
 
@@ -65,7 +66,11 @@ def _entry(item: Item) -> str:
         parts.append(f"until {words.day(item.last_day)}")
     elif item.minutes and item.starts_at is None:
         parts.append(f"about {words.duration(item.minutes)}")
-    return ", ".join(parts) + (f"  ({price})" if (price := _price(item)) else "")
+    return ", ".join(parts) + (f"  ({price})" if (price := _price(item)) else "") + _warnings(item)
+
+
+def _warnings(item: Item) -> str:
+    return "" if item.journey else "".join(f"\n{'':<17}{warning}" for warning in warnings_on(item.offer))
 
 
 def _price(item: Item) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from providers.offers import FlightOffer
 from providers.queries import Cabin
 from trips.planning import words
-from trips.planning.budget import budget_of
+from trips.planning.budget import Budget, budget_of
 from trips.planning.checks import check
 from trips.planning.findings import Level
 from trips.planning.plan import Item, Kind, Plan
@@ -29,11 +29,20 @@ def cost_difference(before: Plan, after: Plan) -> str:
         return new.verdict
     difference = new.total - old_total
     if not difference.amount:
-        return f"The cost stays the same. {new.verdict}"
+        return (
+            new.verdict
+            if _gained_unknowns(old, new) or old.ceiling != new.ceiling
+            else f"The cost stays the same. {new.verdict}"
+        )
     rough = (
         f"about {abs(difference).rounded(3)}" if new.synthetic or new.estimated.amount else abs(difference)
     )
-    return f"That is {rough} {'more' if difference.amount > 0 else 'less'}. {new.verdict}"
+    known = " in known costs" if _gained_unknowns(old, new) else ""
+    return f"That is {rough} {'more' if difference.amount > 0 else 'less'}{known}. {new.verdict}"
+
+
+def _gained_unknowns(old: Budget, new: Budget) -> bool:
+    return bool({item.id for item in new.unpriced} - {item.id for item in old.unpriced})
 
 
 def moves(before: Plan, after: Plan) -> list[str]:

@@ -19,7 +19,7 @@ from trips.planning.requirements import describe
 from trips.planning.settle import daily_allowance, settle
 
 MOST_OFFERED = 5
-MOST_NIGHTS_CUT = 3
+PICKS = "give up the travel and stays that you picked"
 # Lifting one requirement can show that another stands behind it.
 UNBLOCKING_ROUNDS = 3
 
@@ -54,35 +54,50 @@ def concessions(failed: Draft, search: Search, now: datetime) -> list[Change]:
     if not failed.shortfall:
         return []
     offered = [_with_more_money(failed, [])]
-    for label, cheaper in _cheaper(failed.plan, search, now):
-        offered.append(_with_more_money(cheaper, [label]))
+    for labels, cheaper in _cheaper(failed.plan, search, now):
+        offered.append(_with_more_money(cheaper, labels))
         if len(offered) == MOST_OFFERED:
             break
     return offered
 
 
-def _cheaper(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
-    picks = any(
-        item.chosen and not item.is_fixed for item in plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
-    )
-    if picks and (again := draft(plan, search, now, afresh=True)).fits:
-        yield "give up the travel and stays that you picked", again
-    yield from _thriftier(plan, search, now)
+def _cheaper(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[list[str], Draft]]:
+    """Each concession alone, and if none of them is enough, the gentlest ones together."""
+    singles = []
+    if _has_picks(plan):
+        singles.append(([PICKS], draft(plan, search, now, afresh=True)))
+    if thrift := _thrift(plan):
+        singles.append(([thrift[0]], draft(thrift[1], search, now)))
     for name in _COSTLY:
         if getattr(plan.brief.requirements, name):
             label, brief = _lifted(plan.brief, name, ())
-            if (lifted := draft(replace(plan, brief=brief), search, now)).fits:
-                yield label, lifted
-    yield from _shorter(plan, search, now)
+            singles.append(([label], draft(replace(plan, brief=brief), search, now)))
+    singles += [([label], shorter) for label, shorter in _shorter(plan, search, now)]
+    if enough := [(labels, cheaper) for labels, cheaper in singles if cheaper.fits]:
+        yield from enough
+        return
+    labels = [PICKS] * _has_picks(plan) + ([thrift[0]] if thrift else [])
+    lean = draft(thrift[1] if thrift else plan, search, now, afresh=_has_picks(plan))
+    if labels and not lean.gaps:
+        yield labels, lean
+        if not lean.fits:
+            yield from (([*labels, label], shorter) for label, shorter in _shorter(lean.plan, search, now))
 
 
-def _thriftier(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
-    """Shoestring allowances. They are offered even if they only narrow the gap, as they take no search."""
+def _has_picks(plan: Plan) -> bool:
+    return any(
+        item.chosen and not item.is_fixed for item in plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
+    )
+
+
+def _thrift(plan: Plan) -> tuple[str, Plan] | None:
+    """The plan on shoestring allowances, if those are lower."""
     frugal = replace(plan, brief=Brief(comfort=Comfort.BUDGET, budget=plan.brief.budget))
     food, transport = (daily_allowance(frugal, allowance) for allowance in Allowance)
     thrifty = replace(plan, brief=replace(plan.brief, food_per_day=food, local_transport_per_day=transport))
     if budget_of(settle(thrifty)).total < budget_of(plan).total:
-        yield f"eat and get about on {food + transport} a day each", draft(thrifty, search, now)
+        return f"eat and get about on {food + transport} a day each", thrifty
+    return None
 
 
 def _shorter(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Draft]]:
@@ -93,7 +108,7 @@ def _shorter(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, D
         return
     # Each try costs searches, so start where the sums say that it could work.
     fewest = max(1, math.floor(-budget.remaining.amount / nightly))
-    for cut in range(fewest, min(fewest + 2, MOST_NIGHTS_CUT + 1, nights - len(plan.stops) + 1)):
+    for cut in range(fewest, min(fewest + 2, nights // 2 + 1, nights - len(plan.stops) + 1)):
         try:
             shorter = draft(dated(replace(plan, brief=_cut(plan, cut)), now.date()), search, now)
         except PlanError:

@@ -7,21 +7,29 @@ from decimal import Decimal
 
 from providers.money import Money
 from providers.offers import GroundOffer
-from providers.queries import Mode
+from providers.queries import Mode, Query, RatesQuery
 from providers.results import Status
 from trips.planning import words
 from trips.planning.brief import Need
 from trips.planning.budget import budget_of
 from trips.planning.choice import Chooser
+from trips.planning.conditions import forecast_queries, wet_days, with_rates
 from trips.planning.gaps import Gap
 from trips.planning.legs import following_transport, ground_query, leg_number
 from trips.planning.market import Market
 from trips.planning.matching import is_named
-from trips.planning.needs import Search, is_travellers_own, passages, sight_queries, stay_query
+from trips.planning.needs import (
+    Search,
+    from_the_guide,
+    is_travellers_own,
+    passages,
+    sight_queries,
+    stay_query,
+)
 from trips.planning.plan import Kind, Plan
 from trips.planning.savings import savings
 from trips.planning.schedule import schedule
-from trips.planning.search_words import outcome_of, title_of
+from trips.planning.search_words import caveats_of
 from trips.planning.settle import settle
 from trips.planning.transfers import with_transfers
 
@@ -54,16 +62,23 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     market = Market(bare, () if afresh else earlier, search, now)
     open_passages = passages(bare, search)
     stays = [stay_query(bare, stop) for stop in bare.stops]
-    market.fetch([*(passage.flights for passage in open_passages), *stays, *sight_queries(bare)])
+    extras: list[Query] = [
+        *(from_the_guide(query) for query in stays if query),
+        *forecast_queries(bare, now.date()),
+    ]
+    flights = [passage.flights for passage in open_passages]
+    market.fetch([*flights, *stays, *sight_queries(bare), *extras, RatesQuery()])
+    bare = market.plan = with_rates(bare, market.results.values(), renew=not plan.items)
 
     budget = plan.brief.budget
     # A first draft leaves a little over if it can, so that the first thing added doesn't break the budget.
     ceilings = [budget * (1 - HEADROOM), budget] if budget and not plan.items else [budget]
     choice = Chooser(market, open_passages).choose(ceilings)
     chosen = following_transport(bare.with_items(*choice.items))
-    limited = settle(replace(chosen, brief=replace(chosen.brief, budget=choice.ceiling)))
+    limited = replace(settle(chosen), brief=replace(chosen.brief, budget=choice.ceiling), rates=bare.rates)
     limited = limited.without(savings(limited))
-    scheduled = settle(replace(schedule(limited, market.experiences, afresh=afresh), brief=chosen.brief))
+    days = schedule(limited, market.experiences, afresh=afresh, wet=wet_days(market.results.values()))
+    scheduled = settle(replace(days, brief=chosen.brief, rates=bare.rates))
     return Draft(scheduled, choice.gaps, tuple(_notes(plan, scheduled, market)))
 
 
@@ -83,9 +98,7 @@ def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
     sights = {query.place.name: market.results[query] for query in sight_queries(after)}
     if bare := [name for name, result in sights.items() if result.status is Status.EMPTY]:
         yield f"I have no sights for {words.listing(bare)} yet, so those days are open: add places by name."
-    for result in market.results.values():
-        if result.status is Status.FAILED:
-            yield f"{title_of(result.query)}: {outcome_of(result)}"
+    yield from caveats_of(market.results.values())
     for planned, stop in zip(before.stops, after.stops, strict=True):
         if planned.arrive != stop.arrive:
             nights = words.count(stop.nights, "night")

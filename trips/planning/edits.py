@@ -8,18 +8,19 @@ from providers.geo import in_zone, local_time
 from providers.offers import Experience, Receipt
 from providers.places import Place
 from providers.queries import ExperienceQuery
-from providers.results import Status
 from providers.sources.base import offer_id
 from trips.planning import words
 from trips.planning.briefing import open_question
 from trips.planning.budget import budget_of
 from trips.planning.compare import activity_moves, describe_item, when_of
+from trips.planning.conditions import forecast_queries, wet_days
 from trips.planning.items import activity
-from trips.planning.matching import is_named
+from trips.planning.matching import is_named, name_key
 from trips.planning.needs import Search, sight_queries
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Question, Stop
 from trips.planning.savings import savings
 from trips.planning.schedule import schedule
+from trips.planning.search_words import caveats_of
 from trips.planning.settle import settle
 from trips.planning.transfers import with_transfers
 
@@ -46,8 +47,11 @@ def look_up(plan: Plan, title: str, stops: Sequence[Stop], search: Search, *, me
     # For "a museum", one that isn't in the trip yet.
     best = min(found, key=lambda offer: (not is_named(offer, title), offer.id in planned), default=None)
     if best:
-        return activity(best, plan.brief.party)
-    failed = any(result.status is Status.FAILED for result in results)
+        item = activity(best, plan.brief.party)
+        if name_key(title) <= name_key(item.title) or is_named(item, title):
+            return item
+        return replace(item, note=f"{item.title} is the closest that I found to “{title}”.")
+    failed = any(not result.answered for result in results)
     return Item(
         id=offer_id("own", title.casefold()),
         kind=Kind.MEAL if meal else Kind.VISIT,
@@ -141,18 +145,15 @@ def remove(plan: Plan, item_id: str, search: Search) -> Change:
 
 
 def replan_days(
-    plan: Plan, search: Search, days: Sequence[date] | None = None, *, afresh: bool = False
+    plan: Plan, search: Search, today: date, days: Sequence[date] | None = None, *, afresh: bool = False
 ) -> Change:
     require_stops(plan)
     for day in days or ():
         stop_on(plan, day)
-    results = search(sight_queries(plan), listed=False)
+    results = search([*sight_queries(plan), *forecast_queries(plan, today)], listed=False)
     sights = [offer for result in results for offer in result.offers if isinstance(offer, Experience)]
-    planned = schedule(plan, sights, days=days, afresh=afresh)
-    notes = [
-        f"I couldn't search sights. {result.problem}" for result in results if result.status is Status.FAILED
-    ]
-    notes = notes[:1] + list(activity_moves(plan, planned)) or ["I found no better set of visits."]
+    planned = schedule(plan, sights, days=days, afresh=afresh, wet=wet_days(results))
+    notes = [*caveats_of(results), *activity_moves(plan, planned)] or ["I found no better set of visits."]
     return Change(
         planned, f"Planned {words.listing(map(words.day, days)) if days else 'the days'}", tuple(notes)
     )

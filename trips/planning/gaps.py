@@ -22,7 +22,7 @@ class Gap:
 
 def passage_gap(passage: Passage, market: Market) -> Gap:
     result = market.results[passage.flights] if passage.flights else None
-    if result and result.status is Status.FAILED:
+    if result and not result.answered:
         return Gap(f"The trip still needs travel for {passage}: I couldn't search flights.")
     wanted = market.plan.brief.requirements
     if passage.flights is None:
@@ -42,7 +42,7 @@ def passage_gap(passage: Passage, market: Market) -> Gap:
 
 def stay_gap(query: StayQuery, market: Market) -> Gap:
     result, town = market.results[query], query.place.name
-    if result.status is Status.FAILED:
+    if not result.answered:
         return Gap(f"The trip still needs a stay in {town}: I couldn't search for one.")
     bundles = market.beds(query)
     if not bundles:

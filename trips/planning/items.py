@@ -6,7 +6,7 @@ from providers.money import Money
 from providers.offers import Experience, FlightOffer, GroundOffer, Offer, StayOffer
 from providers.places import Airport, Place
 from providers.queries import Mode, Party
-from trips.planning.plan import Endpoint, Item, Kind
+from trips.planning.plan import Endpoint, Item, Kind, Plan
 
 
 def days_on_the_road(minutes: int) -> int:
@@ -46,6 +46,13 @@ def activity(experience: Experience, party: Party) -> Item:
         placeholder=experience.generic,
         offer=experience,
     )
+
+
+def ticket_price(item: Item, experience: Experience, plan: Plan) -> Money | None:
+    """For the party. The food allowance pays for a restaurant that the scheduler picked."""
+    if item.kind is Kind.MEAL and not item.chosen:
+        return Money.of(0, plan.currency)
+    return experience.price * plan.brief.party.size if experience.price else None
 
 
 def _flights(offer: FlightOffer) -> tuple[Item, ...]:

@@ -11,7 +11,7 @@ from providers.queries import FlightQuery, Query, StayQuery
 from providers.results import Result
 from trips.planning.fit import Option
 from trips.planning.items import items_for
-from trips.planning.needs import Passage, Search
+from trips.planning.needs import Passage, Search, from_the_guide
 from trips.planning.plan import Item, Plan
 from trips.planning.requirements import SAME_TOWN_KM, assess, is_doubtful_stay
 from trips.planning.transfers import transfers_for
@@ -54,7 +54,10 @@ class Market:
         return flights + list(product(*rivals))
 
     def beds(self, query: StayQuery) -> list[Bundle]:
-        return [(offer,) for offer in self._offers(query)]
+        """A place from the guide, which has no price, is in the running only if the traveller picked it."""
+        guide, picks = self.results.get(from_the_guide(query)), self._picks()
+        picked = [offer for offer in (guide.offers if guide else ()) if _likeness(offer) in picks]
+        return [(offer,) for offer in (*self._offers(query), *picked)]
 
     def broken_by(self, bundle: Bundle) -> frozenset[str]:
         """The names of the requirements that it fails."""
@@ -65,10 +68,13 @@ class Market:
     def options(self, bundles: Sequence[Bundle]) -> list[Option[Item]]:
         """The suitable ones, costed with their transfers. The traveller's own pick shuts out the rest."""
         suitable = [bundle for bundle in bundles if not self.broken_by(bundle)]
-        suitable = [bundle for bundle in suitable if all(map(self._is_priced, bundle))] or suitable
-        picks = {_likeness(item.offer) for item in self.earlier if item.offer and item.chosen}
+        picks = self._picks()
         standings = [
-            (sum(_likeness(offer) in picks for offer in bundle), not self._is_doubtful(bundle))
+            (
+                sum(_likeness(offer) in picks for offer in bundle),
+                all(map(self._is_priced, bundle)),
+                not self._is_doubtful(bundle),
+            )
             for bundle in suitable
         ]
         top = max(standings, default=None)
@@ -101,6 +107,9 @@ class Market:
             offer for offer in offers if not offer.receipt.expires_at or offer.receipt.expires_at > self.now
         ]
 
+    def _picks(self) -> set[Hashable]:
+        return {_likeness(item.offer) for item in self.earlier if item.offer and item.chosen}
+
     def _items(self, bundle: Bundle) -> list[Item]:
         return [item for offer in bundle for item in items_for(offer, self.plan.brief.party)]
 
@@ -114,13 +123,19 @@ class Market:
         return [sight.position for sight in self.experiences if sight.position and sight.prominence >= 3]
 
 
+def same_as(offer: Offer, offers: Iterable[Offer]) -> Offer | None:
+    """The same fare or property in a newer search; failing that, another fare on the same flights."""
+    alike = [other for other in offers if _likeness(other) == _likeness(offer)]
+    return min(alike, key=lambda other: other.id != offer.id, default=None)
+
+
 def _likeness(offer: Offer | None) -> Hashable:
     """What makes it the same flight or hotel on other dates."""
     match offer:
         case FlightOffer():
             return offer.cabin, *(seg.number for journey in offer.journeys for seg in journey.segments)
         case StayOffer():
-            return offer.name, offer.position
+            return offer.name, offer.position and (round(offer.position.lat), round(offer.position.lon))
         case GroundOffer():
             return offer.mode, offer.origin.id, offer.destination.id
     return None

@@ -1,7 +1,7 @@
 """What a plan still has to find, and the queries that would find it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import groupby
 from typing import Protocol
@@ -20,7 +20,7 @@ QUICK_OVER_LAND_MINUTES = 270
 
 
 class Search(Protocol):
-    """Runs queries side by side. `listed` ones are also shown to the traveller."""
+    """Runs queries side by side; `listed` ones are also shown. A kind with no source comes back empty."""
 
     def __call__(self, queries: Sequence[Query], *, listed: bool = True) -> Sequence[Result]: ...
 
@@ -94,6 +94,10 @@ def query_for_nights(plan: Plan, stop: Stop, check_in: date, check_out: date) ->
         amenities=plan.brief.requirements.amenities,
         currency=plan.currency,
     )
+
+
+def from_the_guide(query: StayQuery) -> StayQuery:
+    return replace(query, unquoted=True, amenities=())
 
 
 def sight_queries(plan: Plan) -> list[ExperienceQuery]:

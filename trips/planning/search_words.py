@@ -1,10 +1,27 @@
 """Searches and offers as a traveller would say them."""
 
+from collections.abc import Iterable
+
+from providers.facts import PriceInsight
 from providers.offers import Experience, FlightOffer, GroundOffer, Offer, StayOffer
-from providers.queries import Amenity, Cabin, ExperienceQuery, FlightQuery, GroundQuery, Query, StayQuery
+from providers.queries import (
+    Amenity,
+    Cabin,
+    ExperienceQuery,
+    FlightQuery,
+    ForecastQuery,
+    GroundQuery,
+    OfferQuery,
+    Query,
+    RatesQuery,
+    StayQuery,
+    WebQuery,
+)
 from providers.results import Result, Status
 from trips.planning import words
 
+_FAILED = "Couldn't search"
+_RESULTS = ("result", "results")
 _NOUNS = {
     "flights": ("flight", "flights"),
     "stays": ("stay", "stays"),
@@ -28,6 +45,8 @@ def title_of(query: Query) -> str:
             return ", ".join([f"Flights {route}", words.span(out.day, back.day), *terms])
         case StayQuery():
             terms = [f"“{query.name}”"] * bool(query.name) + [words.label(need) for need in query.amenities]
+            if query.unquoted:
+                return ", ".join([f"Real places to sleep in {query.place.name}, without prices", *terms])
             return ", ".join(
                 [f"Stays in {query.place.name}", words.span(query.check_in, query.check_out), *terms]
             )
@@ -36,13 +55,46 @@ def title_of(query: Query) -> str:
             return f"{query.origin.name} to {query.destination.name} over land, {day}"
         case ExperienceQuery():
             return f"Things to do in {query.place.name}" + (f": “{query.text}”" if query.text else "")
+        case ForecastQuery():
+            return f"Weather in {query.place.name}"
+        case RatesQuery():
+            return "Exchange rates"
+        case WebQuery():
+            return f"The web: “{query.text}”"
 
 
 def outcome_of(result: Result) -> str:
-    one, many = (f"{'sample ' * result.synthetic}{noun}" for noun in _NOUNS[result.query.kind])
-    if result.status is Status.FAILED:
-        return f"Couldn't search. {result.problem}"
-    return f"Found {words.count(len(result.offers), one, many) if result.offers else f'no {many}'}."
+    if not result.answered:
+        return f"{'Not searched' if result.status is Status.SPENT else _FAILED}. {result.problem}"
+    one, many = (f"{'sample ' * result.synthetic}{noun}" for noun in _NOUNS.get(result.query.kind, _RESULTS))
+    found = len(result.offers) if isinstance(result.query, OfferQuery) else len(result.facts)
+    return f"Found {words.count(found, one, many) if found else f'no {many}'}."
+
+
+def remarks_of(result: Result) -> list[str]:
+    insights = (fact for fact in result.facts if isinstance(fact, PriceInsight))
+    return [*map(_insight, insights), *result.remarks]
+
+
+def caveats_of(results: Iterable[Result]) -> list[str]:
+    """What a draft's searches couldn't do. Those that failed for one reason are told together."""
+    failures: dict[str, list[str]] = {}
+    remarks = []
+    for result in results:
+        if isinstance(result.query, RatesQuery) or getattr(result.query, "unquoted", False):
+            continue  # the budget shows the date of its rates, and the guide's list is an extra
+        if not result.answered:
+            failures.setdefault(outcome_of(result), []).append(title_of(result.query))
+        else:
+            remarks += result.remarks
+    return [*(f"{'; '.join(titles)}: {why}" for why, titles in failures.items()), *dict.fromkeys(remarks)]
+
+
+def _insight(insight: PriceInsight) -> str:
+    low, high = insight.typical_low, insight.typical_high
+    return f"Fares are {insight.level} for this route" + (
+        f", which usually costs {low} to {high}." if low and high else "."
+    )
 
 
 def name_of(offer: Offer) -> str:

@@ -33,7 +33,7 @@ def select(
         return edits.add(plan, activity(offer, plan.brief.party), day, clock)
     items = [replace(item, chosen=True) for item in items_for(offer, plan.brief.party)]
     names = words.listing(map(describe_item, items))
-    if is_selected(offer, plan):
+    if any(item.offer == offer for item in plan.items):
         return Change(plan, f"Already selected: {names}")
     _refuse_unusable(offer, items, plan, now)
     chosen = replacing(plan, items)

@@ -12,6 +12,7 @@ from providers.offers import Experience, Receipt
 from providers.places import Place
 from trips.planning import words
 from trips.planning.brief import Comfort
+from trips.planning.items import ticket_price
 from trips.planning.legs import first_night, leg_number
 from trips.planning.plan import Allowance, Item, Kind, Plan
 from trips.planning.prices import with_stated_price
@@ -85,8 +86,8 @@ def _goes_home(leg: Item, plan: Plan) -> bool:
 
 
 def _for_party(item: Item, plan: Plan) -> Item:
-    if isinstance(item.offer, Experience) and item.offer.price and not item.booked:
-        item = replace(item, price=item.offer.price * plan.brief.party.size)
+    if isinstance(item.offer, Experience) and not item.booked:
+        item = replace(item, price=ticket_price(item, item.offer, plan))
     return with_stated_price(item, plan)
 
 

@@ -9,6 +9,7 @@ from trips.planning.budget import budget_of
 from trips.planning.compare import describe_item, stops_of
 from trips.planning.findings import Finding, Level
 from trips.planning.plan import Item, Kind, Plan
+from trips.planning.provenance import warnings_on
 from trips.planning.requirements import describe
 
 PROBLEMS_TOLD = 3
@@ -51,7 +52,9 @@ def of_assumptions(plan: Plan, before: Plan | None = None) -> str:
 def of_items(plan: Plan) -> list[str]:
     """A line for the stops, for each journey and stay, and for the days."""
     lines = [f"Stops: {stops_of(plan)}."] if len(plan.stops) > 1 else []
-    lines += [_priced(item) for item in plan.items if item.kind in (Kind.FLIGHT, Kind.GROUND, Kind.STAY)]
+    lines += [
+        _priced(item, plan) for item in plan.items if item.kind in (Kind.FLIGHT, Kind.GROUND, Kind.STAY)
+    ]
     visits = plan.of_kind(Kind.VISIT)
     if visits:
         best = sorted(visits, key=lambda visit: -getattr(visit.offer, "prominence", 0))[:3]
@@ -80,11 +83,13 @@ def paragraphs(*parts: str | Sequence[str]) -> str:
     )
 
 
-def _priced(item: Item) -> str:
+def _priced(item: Item, plan: Plan) -> str:
     text = describe_item(item)
     if item.price is None:
         return f"{text}: price unknown."
     if isinstance(item.offer, FlightOffer) and item.journey:
         return f"{text}: in the same fare."
     basis = " (sample)" if item.receipt.synthetic else " (estimate)" if item.receipt.estimated else ""
-    return f"{text}: {item.price}{basis}."
+    converted = plan.convert(item.price) if item.price.currency != plan.currency else None
+    about = f", about {converted.rounded(3)}" if converted else ""
+    return " ".join([f"{text}: {item.price}{basis}{about}.", *warnings_on(item.offer)])

@@ -99,9 +99,11 @@ def _hours_lost(journey: Journey) -> float:
 
 def _stay_appeal(stay: StayOffer, plan: Plan, sights: Sequence[Position]) -> float:
     comfort = plan.brief.comfort
-    appeal = _STARS[comfort][min(5, max(1, stay.stars or 3)) - 1]
+    unrated = 3 if stay.room_type is RoomType.ENTIRE_PLACE else 2  # flats have no stars to give
+    appeal = _STARS[comfort][min(5, max(1, stay.stars or unrated)) - 1]
     appeal += _POINT_OF_RATING * ((stay.rating or 4.0) - 4.2)
     appeal -= _KM_FROM_SIGHTS * min(10.0, km_from_sights(stay.position, sights) or 3.0)
-    if stay.room_type is RoomType.SHARED_ROOM and comfort is not Comfort.BUDGET:
+    may_be_shared = stay.room_type is RoomType.SHARED_ROOM or not (stay.room_type or stay.stars)
+    if may_be_shared and comfort is not Comfort.BUDGET:
         appeal -= _SHARED_ROOM
     return appeal

@@ -8,10 +8,11 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from providers.money import Money
-from providers.offers import Experience, Journey
+from providers.offers import Experience, Journey, Receipt
 from trips.planning import words
 from trips.planning.budget import Budget, Line
 from trips.planning.plan import Item, Kind
+from trips.planning.provenance import source_name, terms
 from trips.planning.search_words import name_of
 
 register = template.Library()
@@ -19,6 +20,8 @@ register.filter("duration", words.duration)
 register.filter("label", words.label)
 register.filter("name", name_of)
 register.filter("party", words.party)
+register.filter("source", source_name)
+register.filter("terms", terms)
 
 _MINUTE = timedelta(minutes=1)
 _SYMBOLS = {
@@ -117,9 +120,9 @@ def hours(opening_hours: str) -> str:
 
 
 @register.filter
-def web_link(link: str) -> str:
+def web_link(link: str | None) -> str:
     """A source's link, if it leads to a web page."""
-    return link if link.startswith(("https://", "http://")) else ""
+    return link if link and link.startswith(("https://", "http://")) else ""
 
 
 @register.filter
@@ -142,6 +145,11 @@ def stars(count: int) -> str:
 def ago(moment: datetime) -> str:
     recent = timezone.now() - moment < _MINUTE
     return "just now" if recent else f"{timesince(moment, depth=1)} ago"
+
+
+@register.filter
+def expired(receipt: Receipt) -> bool:
+    return receipt.expires_at is not None and receipt.expires_at <= timezone.now()
 
 
 @register.filter

@@ -8,20 +8,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from providers.offers import Offer
 from providers.queries import Query
-from trips import changes, drafting, listings, previews
+from trips import changes, drafting, previews
 from trips.access import Role
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.models import Trip
-from trips.planning import briefing, edits, selection
+from trips.planning import briefing, edits
 from trips.planning.brief import Need
 from trips.planning.findings import Remedy
 from trips.planning.legs import flight_query, ground_query, is_home_leg, legs_of
 from trips.planning.needs import query_for_nights
 from trips.planning.plan import Change, Plan, PlanError
+from trips.planning.refresh import refresh
 from trips.planning.search_words import title_of
-from trips.searches import find_offer
 from trips.views.answers import Edit, answering, changing, done, valid
 from trips.views.reading import access_for
 
@@ -30,18 +29,7 @@ OUT_OF_DATE = "That no longer applies to this trip. Reload the page and try agai
 
 @changing
 def select(edit: Edit, plan: Plan) -> Change:
-    return selection.select(plan, _offer(edit.access.trip, edit["id"]), edit.searches, edit.now)
-
-
-def _offer(trip: Trip, offer_id: str) -> Offer:
-    try:
-        return find_offer(trip, offer_id)
-    except PlanError:
-        # The tab of things to do shows a stop's sights beyond its short list.
-        sights = (offer for found in listings.current(trip, ["experiences"]) for offer in found.result.offers)
-        if sight := next((offer for offer in sights if offer.id == offer_id), None):
-            return sight
-        raise
+    return drafting.select(plan, edit["id"], edit.searches, edit.now)
 
 
 @changing
@@ -65,7 +53,7 @@ def replan(edit: Edit, plan: Plan) -> Change:
         day = date.fromisoformat(edit["day"])
     except ValueError:
         raise PlanError(OUT_OF_DATE) from None
-    return edits.replan_days(plan, edit.searches, [day], afresh=True)
+    return edits.replan_days(plan, edit.searches, edit.now.date(), [day], afresh=True)
 
 
 @changing
@@ -73,6 +61,11 @@ def repair(edit: Edit, plan: Plan) -> Change:
     if edit["remedy"] not in list(Remedy):
         raise PlanError(OUT_OF_DATE)
     return drafting.repair(plan, Remedy(edit["remedy"]), edit["id"], edit.searches, edit.now)
+
+
+@changing
+def refresh_prices(edit: Edit, plan: Plan) -> Change:
+    return refresh(plan, edit.searches.afresh())
 
 
 @changing
@@ -106,7 +99,7 @@ def save_brief(edit: Edit, plan: Plan) -> Change:
     seen = edit.access.trip.revisions.filter(number=edit.number("seen") or 0).first()
     if seen is None or not edit["seen"]:
         raise PlanError(OUT_OF_DATE)
-    update = valid(BriefForm(seen.plan, edit.data)).update
+    update = valid(BriefForm(seen.stored_plan, edit.data)).update
     if not update.model_fields_set:
         return Change(plan, "Nothing in the brief has changed")
     drafted = drafting.redraft(plan, update, edit.searches, edit.now)

@@ -47,7 +47,7 @@ def for_tab(listing: Listing, plan: Plan) -> listings.Shortlist:
     if not isinstance(query, ExperienceQuery) or query.text:
         return shortlist
     rank = {offer_id: position for position, offer_id in enumerate(listing.offer_ids)}
-    options = listings.candidates(shortlist.result.offers, plan)
+    options = listings.candidates(shortlist.result.offers, shortlist.result.query, plan)
     options.sort(key=lambda option: (option.selected, rank.get(option.offer.id, len(rank))))
     return replace(shortlist, candidates=options)
 

@@ -6,21 +6,25 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET
 
 from providers import gateway
+from providers.sources.registry import is_available
 from trips import listings
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.planning.brief import Need
 from trips.planning.briefing import open_question
 from trips.planning.budget import LEFT_OUT
 from trips.planning.checks import to_confirm
+from trips.planning.conditions import forecast_queries, forecasts_in
 from trips.planning.findings import Level
 from trips.planning.legs import is_home_leg, leg_number, legs_of
 from trips.planning.plan import Kind
 from trips.planning.requirements import describe
 from trips.planning.search_words import title_of
+from trips.searches import Searches
 from trips.views import timeline
 from trips.views.cards import for_tab
 from trips.views.reading import Reading, access_for
@@ -36,6 +40,7 @@ def _days(reading: Reading) -> Context:
         "days": timeline.days_of(plan, reading.findings) if plan.items else [],
         "general": [f for f in reading.findings if not f.item_ids and f.level is not Level.UNCHECKED],
         "question": open_question(plan),
+        "has_forecast": any(map(is_available, forecast_queries(plan, timezone.now().date()))),
         "has_travel": any(leg_number(item, plan) == 1 for item in plan.items),
     }
 
@@ -144,6 +149,21 @@ def panel(request: HttpRequest, trip_id: str, name: str) -> HttpResponse:
     if name not in TABS:
         raise Http404("No such tab.")
     return HttpResponse(TABS[name].draw(reading))
+
+
+@require_GET
+def weather(request: HttpRequest, trip_id: str) -> HttpResponse:
+    """Apart from the days, so that they never wait for it."""
+    reading = Reading(access_for(request, trip_id))
+    plan = reading.trip.plan
+    results = Searches(reading.trip)(forecast_queries(plan, timezone.now().date()))
+    forecasts = [
+        forecast
+        for forecast in sorted(forecasts_in(results), key=lambda forecast: forecast.day)
+        if (stop := plan.stop_on(forecast.day)) and getattr(stop.place, "id", None) == forecast.place_id
+    ]
+    problem = next((result.problem for result in results if not result.answered), "")
+    return HttpResponse(reading.draw("trips/weather.html", forecasts=forecasts, problem=problem))
 
 
 @require_GET

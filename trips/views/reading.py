@@ -9,10 +9,12 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
+from providers import quota
 from trips import previews
 from trips.access import Access, Role, access_trip
 from trips.accounts.models import User
 from trips.models import Preview
+from trips.planning import words
 from trips.planning.budget import Budget, budget_of
 from trips.planning.checks import check
 from trips.planning.findings import Finding, Level
@@ -76,6 +78,16 @@ class Reading:
     def previews(self) -> list[Preview]:
         # Drafting the same plan twice offers the same concessions twice.
         return list({preview.label: preview for preview in previews.applicable(self.trip)}.values())
+
+    @property
+    def samples(self) -> str:
+        """Such as "Flights and stays are": with some keys, only one of them is made up."""
+        kinds = sorted({f"{item.kind}s" for item in self.trip.plan.items if item.receipt.synthetic})
+        return f"{words.listing(kinds).capitalize()} are"
+
+    @cached_property
+    def spent_quotas(self) -> list[str]:
+        return quota.spent(self.trip.payer)
 
     @cached_property
     def can_undo(self) -> bool:

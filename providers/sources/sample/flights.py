@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from urllib.parse import urlencode
 
 from providers import atlas
 from providers.offers import FlightOffer, Journey
 from providers.places import Airport
 from providers.queries import Cabin, FlightLeg, FlightQuery, Party
 from providers.sources.base import SourceError, offer_id
+from providers.sources.links import flight_search
 from providers.sources.sample._chance import between, draw
 from providers.sources.sample._prices import RECEIPT, price_in, season_factor
 from providers.sources.sample._timetable import Service, timetable
@@ -42,7 +42,7 @@ class SampleFlights:
     def search(self, query: FlightQuery) -> Sequence[FlightOffer]:
         if not query.legs:
             return []
-        link = _link(query)
+        link = flight_search(query)
         # Filtered last, so that asking for nonstops changes neither the pairings nor the fares.
         offers = (_offer(query, ticket, link) for ticket in _tickets(query))
         wanted = [offer for offer in offers if not (query.nonstop and offer.stops)]
@@ -135,33 +135,3 @@ def _fares_for(party: Party) -> float:
     on_laps = min(party.adults, sum(age < 2 for age in ages))
     seated = sum(age < 12 for age in ages) - on_laps
     return party.size - on_laps - seated + on_laps * LAP_INFANT_SHARE + seated * CHILD_SHARE
-
-
-def _link(query: FlightQuery) -> str:
-    legs = [(leg.origins[0], leg.destinations[0], leg.day) for leg in query.legs]
-    (origin, destination, day), *later = legs
-    if [leg[:2] for leg in later] not in ([], [(destination, origin)]):
-        return _multi_city_link(query, legs)
-    words = [
-        f"{'Nonstop flights' if query.nonstop else 'Flights'} from {origin} to {destination} on {day}",
-        f"through {later[0][2]}" if later else "one way",
-        f"for {query.party.adults} adults",
-    ]
-    if query.party.children:
-        words.append(f"and {len(query.party.children)} children")
-    if query.cabin is not Cabin.ECONOMY:
-        words.append(f"{query.cabin.replace('_', ' ')} class")
-    return "https://www.google.com/travel/flights?" + urlencode(
-        {"q": " ".join(words), "curr": query.currency}
-    )
-
-
-def _multi_city_link(query: FlightQuery, legs: list[tuple[str, str, date]]) -> str:
-    """Google Flights has no readable address for an open jaw."""
-    parts = [f"{origin}-{destination}/{day}" for origin, destination, day in legs]
-    if query.cabin is not Cabin.ECONOMY:
-        parts.append(query.cabin.removesuffix("_economy"))
-    parts.append(f"{query.party.adults}adults")
-    if query.party.children:
-        parts.append("children" + "-11" * len(query.party.children))
-    return "https://www.kayak.com/flights/" + "/".join(parts)

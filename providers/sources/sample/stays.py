@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from datetime import timedelta
-from urllib.parse import urlencode
 
 from providers.atlas.costs import price_level
 from providers.offers import RoomType, StayOffer
 from providers.queries import StayQuery
 from providers.sources.base import SourceError, offer_id
+from providers.sources.links import stay_search
 from providers.sources.sample._chance import between
 from providers.sources.sample._prices import RECEIPT, price_in, season_factor
 from providers.sources.sample._properties import Property, properties
@@ -30,7 +30,7 @@ class SampleStays:
             season_factor(query.place.position, day) * _NIGHT_FACTORS[day.weekday()] for day in nights
         )
         factor = demand * float(price_level(query.place))
-        link = _link(query)
+        link = stay_search(query)
         return [
             _offer(query, found, factor, link) for found in properties(query.place) if _suits(found, query)
         ]
@@ -80,17 +80,3 @@ def _offer(query: StayQuery, found: Property, factor: float, link: str) -> StayO
         allows_children=found.allows_children,
         step_free=found.step_free,
     )
-
-
-def _link(query: StayQuery) -> str:
-    search = {
-        "ss": query.place.full_name,
-        "checkin": query.check_in,
-        "checkout": query.check_out,
-        "group_adults": query.party.adults,
-        "group_children": len(query.party.children),
-        "age": [UNKNOWN_CHILD_AGE if age is None else age for age in query.party.children],
-        "no_rooms": query.rooms,
-        "selected_currency": query.currency,
-    }
-    return "https://www.booking.com/searchresults.html?" + urlencode(search, doseq=True)

@@ -57,4 +57,4 @@ class Recording:
 
     @property
     def kinds(self):
-        return {query.kind for query in self.queries}
+        return {query.kind for query in self.queries} - {"rates", "forecast"}

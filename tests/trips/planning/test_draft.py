@@ -49,7 +49,11 @@ def test_a_day_later_keeps_the_hotel_and_most_sights(week):
 def test_the_cheapest_combination_of_offers_is_found_to_the_cent():
     search = Recording()
     rich = drafted(search=search, **BARCELONA_WEEK).plan
-    flights, stays = (sample_search([q])[0].offers for q in search.queries if q.kind in ("flights", "stays"))
+    flights, stays = (
+        sample_search([q])[0].offers
+        for q in search.queries
+        if q.kind == "flights" or (q.kind == "stays" and not q.unquoted)
+    )
     living = Money.sum((item.price for item in rich.items if item.allowance), "USD")
     least = living + min(
         flight.price + stay.price
@@ -202,3 +206,15 @@ def test_the_flight_comes_before_the_hotel_even_when_it_lands_the_day_before():
     plan = drafted(origin="Auckland", to=["Honolulu"], start="2027-06-02", nights=3).plan
 
     assert [item.kind for item in plan.items[:2]] == [Kind.FLIGHT, Kind.STAY]
+
+
+def test_concessions_combine_when_no_single_one_is_enough():
+    least = budget_of(drafted(**BARCELONA_WEEK | {"budget": {"amount": 1}}).plan).total
+    failed = drafted(**BARCELONA_WEEK | {"budget": {"amount": least.amount - 550}})
+
+    *dearer, together = concessions(failed, sample_search, NOW)
+
+    assert all("more" in way.summary for way in dearer)
+    assert "a day each and" in together.summary
+    assert together.plan.brief.budget == failed.plan.brief.budget
+    assert errors(together.plan) == []

@@ -116,7 +116,9 @@ def test_a_removed_stay_leaves_the_total_and_a_ticket_goes_whole(week):
 def test_a_removed_sight_stays_out_until_it_is_asked_for(week):
     sight = found(week, "Sagrada Familia")
 
-    replanned = edits.replan_days(edits.remove(week, sight.id, sample_search).plan, sample_search).plan
+    replanned = edits.replan_days(
+        edits.remove(week, sight.id, sample_search).plan, sample_search, NOW.date()
+    ).plan
 
     assert sight.id not in {item.id for item in replanned.items}
     assert edits.add(replanned, sight).plan.item(sight.id).starts_at
@@ -156,7 +158,9 @@ def test_a_time_pins_the_visit_and_the_checker_judges_it(week):
 
     assert plan.item(museum.id).pinned
     assert plan.item(museum.id).starts_at.isoformat() == "2027-05-17T11:00:00+02:00"
-    assert [finding.rule for finding in errors(plan)] == ["closed"]
+    (closed,) = errors(plan)
+    assert closed.rule == "closed"
+    assert errors(edits.move(plan, closed.repair.item_id).plan) == []
 
 
 def test_a_booked_item_is_neither_moved_nor_removed(week):

@@ -8,7 +8,7 @@ from trips.urls import urlpatterns
 from trips.views.panels import TABS
 from trips.views.sheets import SHEETS
 
-READS = {"panel", "sheet", "revisions", "budget", "preview", "listing", "more"}
+READS = {"panel", "sheet", "revisions", "budget", "preview", "listing", "more", "weather"}
 WRITES = [pattern.name for pattern in urlpatterns if pattern.name not in READS]
 
 
@@ -20,7 +20,7 @@ def reads(page):
         reverse("turns", args=[trip.pk, 1]),
         *(page.url("panel", name) for name in TABS),
         *(page.url("sheet", name) for name in SHEETS),
-        *(page.url(name) for name in ("revisions", "budget")),
+        *(page.url(name) for name in ("revisions", "budget", "weather")),
         *(page.url(name, listing) for name in ("listing", "more")),
         page.url("preview", trip.previews.first().pk),
     ]
@@ -49,7 +49,7 @@ def test_another_trips_cards_are_out_of_reach(page, stranger):
 @pytest.mark.parametrize("junk", ["", "\x00", "²", "9" * 30])
 def test_nonsense_gets_a_message_and_changes_nothing(page, junk):
     names = ("id", "day", "time", "number", "seen", "remedy", "status", "kind", "stop", "mode", "departs")
-    for name in set(WRITES) - {"delete", "undo", "remove", "search", "save_allowances"}:
+    for name in set(WRITES) - {"delete", "undo", "remove", "search", "save_allowances", "refresh_prices"}:
         assert "snack-error" in page.post(name, **dict.fromkeys(names, junk)), name
     assert page.trip.revision == 1
 

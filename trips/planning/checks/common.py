@@ -63,9 +63,13 @@ def distance(km: float) -> str:
 
 
 def move(*items: Item) -> Repair | None:
-    """Moves the first of these that may be moved."""
-    free = next((item for item in items if item.is_activity and not item.is_fixed), None)
-    return Repair(Remedy.MOVE, f"Find another time for {free.title}", free.id) if free else None
+    """Moves the first of these that isn't pinned, or else the first that isn't booked."""
+    movable = [item for item in items if item.is_activity and not item.booked]
+    if (item := min(movable, key=lambda item: item.pinned, default=None)) is None:
+        return None
+    return Repair(
+        Remedy.MOVE, f"{'Unpin and find' if item.pinned else 'Find'} another time for {item.title}", item.id
+    )
 
 
 def shelve(*items: Item) -> Repair | None:
