@@ -63,6 +63,8 @@ KINDS = {
 
 
 def valid_hours(text: str) -> str | None:
+    # Mappers write "Sa, Su 10:00-16:00", which would parse as two rules, the first for all of Saturday.
+    text = re.sub(r"\b(Mo|Tu|We|Th|Fr|Sa|Su|PH), +(?=(?:Mo|Tu|We|Th|Fr|Sa|Su|PH)\b)", r"\1,", text)
     return text if 0 < len(text) <= _MAX_HOURS_LENGTH and opening_hours.validate(text) else None
 
 

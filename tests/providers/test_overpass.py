@@ -11,7 +11,6 @@ from providers.sources.base import SourceError
 from providers.sources.merging import merge
 from providers.sources.open_places import valid_hours
 from providers.sources.overpass import Overpass
-from providers.sources.starter import StarterSights
 from tests.standins.overpass import OverpassStandIn
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -60,6 +59,11 @@ def test_doubtful_tags_are_unknown(overpass):
     assert mill.link == "https://www.openstreetmap.org/node/1"
 
 
+def test_a_space_in_a_list_of_days_does_not_open_the_first_all_day(overpass):
+    overpass.elements = [node(1, name="Mill", opening_hours="Mo-Fr 09:00-17:00; Sa, Su 10:00-16:00")]
+    assert search()["Mill"].opening_hours == "Mo-Fr 09:00-17:00; Sa,Su 10:00-16:00"
+
+
 def test_a_timeout_with_status_200_is_a_failure_and_is_not_kept(overpass):
     overpass.remark = 'runtime error: Query timed out in "query" at line 1 after 26 seconds.'
     with pytest.raises(SourceError, match="gave up"):
@@ -100,9 +104,7 @@ def test_real_places(overpass, shared_data, city):
     assert sum(each.prominence == 5 for each in found) <= 4
 
 
-def test_real_places_join_the_starter_sights(overpass, shared_data):
-    overpass.elements = mapped(shared_data, "Copenhagen")
-    starter, osm = StarterSights().search(query("Copenhagen")), Overpass().search(query("Copenhagen"))
-    merged = merge([starter, osm])
-    assert [each.id for each in merged[: len(starter)]] == [each.id for each in starter]
-    assert len(starter) < len(merged) < len(starter) + len(osm)
+def test_real_neighbours_are_not_taken_for_each_other(overpass, shared_data):
+    overpass.elements = mapped(shared_data, "Helsinki")
+    found = Overpass().search(query("Helsinki"))
+    assert len(merge([found[::2], found[1::2]])) == len(merge([found, found[::-1]])) == len(found)
