@@ -16,6 +16,7 @@ _USUAL_MINUTES = 90
 _MORE_THAN_A_TASTING = 120
 _BY_PROMINENCE = {1: 135, 2: 150, 3: 180, 4: 250, 5: 700}
 _DAY_TRIP_WORTH = 300  # for each step of prominence: it has to make up for a day in town
+_OVER_EATING_NEARBY = 0.4  # one eats anyway, so a restaurant is worth a short detour and no more
 _LONG_VISIT = 180  # a longer one is worth no more
 _AFTER_DARK = frozenset({"evening", "nightlife", "bar", "club", "nightclub"})
 
@@ -83,6 +84,8 @@ class Wish:
         else:
             effort = min(self.minutes, _LONG_VISIT) + EFFORT_PER_VISIT
             worth *= (effort / (_USUAL_MINUTES + EFFORT_PER_VISIT)) ** 0.6
+        if self.item.kind is Kind.MEAL:
+            worth *= _OVER_EATING_NEARBY
         if brief.interests:
             shared = len(set(brief.interests) & set(experience.interests))
             worth *= (0.9, 1.4, 1.6)[min(2, shared)]
