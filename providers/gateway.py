@@ -59,6 +59,13 @@ class _Answer:
     fresh_until: datetime | None
 
 
+@dataclass(frozen=True)
+class _Haul:
+    found: Sequence[Offer | Fact]
+    fetched_at: datetime
+    fresh_until: datetime | None  # None if it is not to be reused
+
+
 def search(query: Query, payer: Payer | None = None, *, fresh: bool = False) -> Result:
     """Offers, or why there are none: a source's failure is a result, not an exception.
 
@@ -155,7 +162,7 @@ def _fetch(question: _Question) -> _Answer:
     offers: tuple[Offer, ...] = ()
     try:
         ask = _ask_one if len(question.sources) == 1 else _ask_several
-        offers = _fill(row, *ask(question))
+        offers = _fill(row, ask(question))
     except SourceError as error:
         row.status = Status.SPENT if isinstance(error, QuotaSpent) else Status.FAILED
         row.problem = without_keys(str(error)) or "The source didn't answer."
@@ -170,17 +177,16 @@ def _fetch(question: _Question) -> _Answer:
     return _Answer(_result(row, offers), row.fresh_until)
 
 
-def _ask_one(question: _Question) -> tuple[Sequence[Offer | Fact], datetime | None]:
-    """What the source found, and until when it may be reused."""
+def _ask_one(question: _Question) -> _Haul:
     (source,) = question.sources
     asked_at = timezone.now()
     with outbound.noting_setbacks() as setbacks:
         found = source.search(question.query)
     lifetime = caching.JUST_NOW if setbacks else caching.lifetime(question.query, source)
-    return found, asked_at + lifetime if question.is_cacheable else None
+    return _Haul(found, asked_at, asked_at + lifetime if question.is_cacheable else None)
 
 
-def _ask_several(question: _Question) -> tuple[Sequence[Offer | Fact], datetime | None]:
+def _ask_several(question: _Question) -> _Haul:
     if not question.sources:
         raise SourceError("No source is set up for this kind of search.")
     answers = threads.side_by_side(
@@ -199,11 +205,16 @@ def _ask_several(question: _Question) -> tuple[Sequence[Offer | Fact], datetime 
         Remark(text=f"Results from {label_of(one.source)} are missing. {one.problem}") for one in failures
     ]
     limits = [answer.fresh_until for answer in answers if answer.fresh_until]
-    return [*offers, *dict.fromkeys(facts)], min(limits) if len(limits) == len(answers) else None
+    return _Haul(
+        found=[*offers, *dict.fromkeys(facts)],
+        fetched_at=min(result.fetched_at for result in results),  # as old as its oldest part
+        fresh_until=min(limits) if len(limits) == len(answers) else None,
+    )
 
 
-def _fill(row: Search, found: Sequence[Offer | Fact], fresh_until: datetime | None) -> tuple[Offer, ...]:
+def _fill(row: Search, haul: _Haul) -> tuple[Offer, ...]:
     """Put an answer on its row, and return the offers whole."""
+    found, row.fetched_at = haul.found, haul.fetched_at
     facts = tuple(one for one in found if isinstance(one, Fact))
     offers = tuple(_stamped(one, row.fetched_at) for one in found if not isinstance(one, Fact))
     # A malformed offer fails here, rather than being stored and breaking every later load.
@@ -214,7 +225,7 @@ def _fill(row: Search, found: Sequence[Offer | Fact], fresh_until: datetime | No
     row.status = Status.FOUND if any(not isinstance(one, Remark) for one in found) else Status.EMPTY
     row.synthetic |= any(offer.receipt.synthetic for offer in offers)
     expiries = (offer.receipt.expires_at for offer in offers if offer.receipt.expires_at)
-    row.fresh_until = min([fresh_until, *expiries]) if fresh_until else None
+    row.fresh_until = min([haul.fresh_until, *expiries]) if haul.fresh_until else None
     return offers
 
 

@@ -133,7 +133,9 @@ def _probe(service: Service, kind: str) -> str:
 def _database() -> str:
     if connection.vendor == "postgresql":
         # Directly, because the pool would go on trying for half a minute.
-        psycopg.connect(**connection.get_connection_params() | {"connect_timeout": CONNECT_SECONDS}).close()
+        parameters = connection.get_connection_params()
+        parameters.setdefault("connect_timeout", CONNECT_SECONDS)
+        psycopg.connect(**parameters).close()
     if database.needs_migrating():
         raise _Fault("Its tables are out of date. Run: voyager migrate")
     return f"{connection.display_name}, with its tables up to date."

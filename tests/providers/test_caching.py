@@ -1,5 +1,6 @@
 """The gateway in front of outside sources: caches, quota, several sources at once, and their admin."""
 
+import socket
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -68,6 +69,15 @@ def test_a_hot_hit_takes_no_query_and_a_database_hit_one(tavily, django_assert_n
         with django_assert_num_queries(queries):
             assert gateway.search(WEB) == replace(first, cached=True)
     assert gateway.search(WebQuery(text=" CAFE\u0301 prices  in paris")).cached
+
+
+def test_the_database_answers_while_redis_is_down(tavily, settings):
+    with socket.socket() as silent:  # bound, but not listening
+        silent.bind(("127.0.0.1", 0))
+        address = f"redis://127.0.0.1:{silent.getsockname()[1]}"
+        backend = "django.core.cache.backends.redis.RedisCache"
+        settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": address}}
+        assert [gateway.search(WEB).cached for _ in range(2)] == [False, True]
 
 
 def test_the_order_of_children_makes_no_new_search():
@@ -164,6 +174,16 @@ def test_when_one_source_fails_the_rest_answer_and_only_it_is_asked_again():
         part, whole = gateway.search(STAYS), gateway.search(STAYS)
     assert (len(part.offers), part.remarks) == (1, ["Results from canned are missing. It is down."])
     assert (len(whole.offers), whole.remarks) == (2, [])
+
+
+def test_a_refresh_is_not_fooled_by_a_new_merging_of_old_parts(travel_to):
+    old = Canned([stay()], [])
+    old.name = "old"
+    with using("stays", old):
+        travel_to(gateway.search(STAYS).fetched_at + timedelta(hours=1))
+    with using("stays", old, Canned([])):
+        assert gateway.search(STAYS).offers
+        assert not gateway.search(STAYS, fresh=True).offers
 
 
 def test_nothing_from_one_source_and_a_failure_from_another_is_a_failure():
