@@ -54,7 +54,7 @@ class FreshnessFilter(admin.SimpleListFilter):
 
 @admin.register(Search)
 class SearchAdmin(_ReadOnly):
-    list_display = ["fetched_at", "kind", "asked", "source", "status", "found", "fresh", "synthetic", "took"]
+    list_display = ["fetched_at", "asked", "source", "status", "found", "fresh", "took"]
     list_filter = [FreshnessFilter, "kind", "source", "status", "synthetic"]
     list_per_page = 25
     ordering = ["-fetched_at"]
