@@ -1,9 +1,9 @@
 """A first plan with Claude and live sources, against stand-ins that take 1 s a model call and 2 s a request.
 
 The critical path is the longest chain of calls in which each needs the one before: the model, then a flight
-search (a round trip is two requests, the second for the return), then the model again. The time is that of the
-whole turn through the real loop, tools and gateway, with nothing cached. The stand-ins run in a process of
-their own, and the first turn only warms Voyager up.
+search (a round trip is two requests, the second for the return), then the model again. The time is that of
+the whole turn through the real loop, tools and gateway, with nothing cached. The stand-ins run in a process
+of their own, and the first turn only warms Voyager up.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ import os
 import tempfile
 import time
 from contextlib import ExitStack
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from multiprocessing.connection import Connection
 from statistics import median
 from typing import Any
@@ -43,7 +43,10 @@ def claude_plans(body: dict[str, Any]) -> Reply:
     origin, places, nights = TRIPS[int(body["messages"][-1]["content"][-1]["text"])]
     brief = {"origin": origin, "destinations": [{"place": place} for place in places], "nights": nights}
     return Reply(
-        call("draft_trip", brief=brief | {"adults": 2, "start": str(date.today() + timedelta(days=130))})
+        call(
+            "draft_trip",
+            brief=brief | {"adults": 2, "start": str(datetime.now(UTC).date() + timedelta(days=130))},
+        )
     )
 
 

@@ -240,7 +240,12 @@ SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "img-src": [SELF, "data:", "https://upload.wikimedia.org"],  # the guide's photos
+        "img-src": [
+            SELF,
+            "data:",
+            "https://upload.wikimedia.org",
+            "https://thumb.wikimedia.org",
+        ],  # the guide's photos
         "object-src": [NONE],
         "base-uri": [NONE],
         "form-action": [SELF],

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import opening_hours
 
+from providers.hours import tidied
 from providers.offers import Experience
 from providers.queries import ExperienceQuery, Interest
 from providers.sources.sight_matching import named, of_kind, words
@@ -63,8 +64,7 @@ KINDS = {
 
 
 def valid_hours(text: str) -> str | None:
-    # Mappers write "Sa, Su 10:00-16:00", which would parse as two rules, the first for all of Saturday.
-    text = re.sub(r"\b(Mo|Tu|We|Th|Fr|Sa|Su|PH), +(?=(?:Mo|Tu|We|Th|Fr|Sa|Su|PH)\b)", r"\1,", text)
+    text = tidied(text)
     return text if 0 < len(text) <= _MAX_HOURS_LENGTH and opening_hours.validate(text) else None
 
 

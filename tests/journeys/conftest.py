@@ -14,7 +14,7 @@ import pytest
 from tests.conftest import PASSWORD
 from tests.servers import serving
 
-WIDE = {"width": 1280, "height": 800}
+WIDE = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
 
 

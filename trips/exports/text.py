@@ -82,7 +82,8 @@ def _price(item: Item) -> str:
         return "free" if item.kind is Kind.VISIT else ""
     if item.receipt.synthetic:
         return f"{item.price}, sample"
-    return f"about {item.price}" if item.receipt.estimated else str(item.price)
+    found_at = f", from {item.receipt.url}" if item.receipt.url else ""
+    return (f"about {item.price}" if item.receipt.estimated else str(item.price)) + found_at
 
 
 def _ideas(plan: Plan) -> list[str]:

@@ -179,6 +179,7 @@ def _item(entry: ItemEntry, id_: str, path: tuple[str, int], places: Map) -> Ite
         receipt=Receipt(
             source=entry.source,
             fetched_at=entry.fetched_at,
+            url=entry.source_url or "",
             expires_at=entry.expires_at,
             estimated=entry.estimated,
             synthetic=entry.synthetic,

@@ -98,6 +98,7 @@ class ItemEntry(_Located):
     synthetic: bool = False
     estimated: bool = False
     fetched_at: Instant | None = None
+    source_url: Annotated[str, Field(pattern=r"^(https?://\S+)?$", max_length=2000)] | None = None
     expires_at: Instant | None = None
     booked: bool = False
     pinned: bool = False

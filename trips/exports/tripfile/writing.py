@@ -101,6 +101,7 @@ def _item(item: Item) -> Json:
         entry["minutes"] = item.minutes
     optional = {
         "fetched_at": item.receipt.fetched_at,
+        "source_url": item.receipt.url or None,
         "expires_at": item.receipt.expires_at,
         "pinned": item.pinned,
         "chosen": item.chosen,

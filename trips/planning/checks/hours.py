@@ -13,6 +13,7 @@ import opening_hours
 from opening_hours import OpeningHours, State
 
 from providers.geo import Position
+from providers.hours import tidied
 from providers.offers import Experience
 from trips.planning import words
 from trips.planning.checks.common import DAY, finish, have, ids, is_open_meal, move, titles
@@ -62,7 +63,7 @@ def closed(course: Course) -> Iterator[Finding]:
 
 
 def _judge(item: Item, day: date, stop: Stop | None, holiday: str) -> Finding | None:
-    text = (item.opening_hours or "").strip()
+    text = tidied(item.opening_hours or "")
     ends = finish(item)
     days = 2 if ends and ends.date() > day else 1
     openings = _openings(text, day, item.position, stop, holiday, days)

@@ -9,6 +9,7 @@ import holidays
 import opening_hours
 from opening_hours import OpeningHours, State
 
+from providers.hours import tidied
 from providers.places import Place
 from trips.planning.schedule.clock import DAY, HOUR, MINUTE, Span, down, instant, up
 
@@ -21,7 +22,7 @@ def open_spans(text: str | None, place: Place, day: date) -> tuple[Span, ...] | 
     """When it is open that day, or None if that is unknown."""
     if not text or len(text) > _LONGEST_TEXT:
         return None
-    text = _SUN_EVENT.sub(lambda event: _sun_clock(event, place, day), text.strip())
+    text = _SUN_EVENT.sub(lambda event: _sun_clock(event, place, day), tidied(text))
     country = place.country if "PH" in text else None
     if country and not _parser_knows(country):
         text, country = text.replace("PH", "Mo-Su") if is_holiday(country, day) else text, None

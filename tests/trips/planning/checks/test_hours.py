@@ -88,3 +88,8 @@ def test_real_opening_hours_never_crash_and_invalid_ones_are_unchecked(shared_da
     assert invalid
     assert invalid <= unchecked
     assert len(unchecked) < len(rows) / 5
+
+
+def test_a_spaced_list_of_days_is_one_rule():
+    late_on_saturday = visit("Museum", BARCELONA, "05-15 18:00", opening_hours="Sa, Su 10:00-16:00")
+    assert "closed error" in found(barcelona_week(late_on_saturday))
