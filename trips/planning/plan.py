@@ -88,6 +88,7 @@ class Item:
         False  # asked for by the traveller: may be moved, but is never dropped for something better
     )
     note: str = ""
+    reference: str = ""  # of the traveller's own booking
 
     position: Position | None = None
     opening_hours: str | None = None
