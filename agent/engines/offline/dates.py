@@ -77,9 +77,24 @@ def settle(message: Message, mentions: Mentions, period: Reading, setting: Setti
         reading.brief = period.brief | reading.brief
         if "dates" in period.assumptions:
             reading.assume("dates", period.assumptions["dates"])
+    _settle_window(message, mentions.days, reading)
     if {"start", "end"} <= reading.brief.keys() and "length" in reading.assumptions:
         del reading.assumptions["length"]
         reading.brief.pop("nights", None)  # explicit dates win over a guess at the length
+
+
+def _settle_window(message: Message, mentioned: list[Mention], reading: Reading) -> None:
+    """In "3 nights between 1 May and 30 June" the dates are a window, not a contradiction."""
+    brief = reading.brief
+    if (
+        {"start", "end", "nights"} <= brief.keys()
+        and mentioned
+        and message.before(mentioned[0].start, "between")
+    ):
+        start = date.fromisoformat(brief["start"])
+        if (date.fromisoformat(brief["end"]) - start).days > 2 * brief["nights"] + 2:
+            del brief["end"]
+            reading.assume("dates", f"Leaving on {words.day(start)}, the first day that you can.")
 
 
 def _place_weekday(mentioned: list[Mention], period: Reading, reading: Reading) -> None:
@@ -97,11 +112,14 @@ def _read_shift(message: Message, setting: Setting, reading: Reading) -> None:
         return
     for match in message.take(rf"(?:by )?(?P<n>{COUNT}) {_UNIT} (?P<way>later|earlier|sooner|early)") or (
         message.take(
-            rf"(?P<way>postpone|delay|push|bring)(?: (?:it|the|trip|everything|back|forward|by)){{1,5}} "
-            rf"(?P<n>{COUNT}) {_UNIT}"
+            rf"(?:(?:move|shift)(?: (?:it|the|whole|trip|dates|everything)){{1,3}} )?"
+            r"(?P<way>postpone|delay|push|bring|forward|(?<=trip |e it )(?:back|up))"
+            rf"(?: (?:it|the|trip|everything|back|forward|by)){{0,5}} (?P<n>{COUNT}) {_UNIT}"
         )
     ):
-        sign = 1 if match["way"] in ("later", "postpone", "delay", "push") else -1
+        sign = 1 if match["way"] in ("later", "postpone", "delay", "push", "back") else -1
+        if match["way"] == "forward":
+            reading.note("I took “forward” to mean earlier.")
         shift = timedelta(days=sign * number(match["n"]) * (7 if match["unit"] == "week" else 1))
         if setting.end and message.before(match.start(), rf"{_RETURNING}(?: flight)?"):
             reading.brief["end"] = str(setting.end + shift)

@@ -267,7 +267,7 @@ _ORDERS: tuple[tuple[str, _Handler], ...] = (
     ),
     (
         r"(?:remove|drop|delete|skip|cancel|cut|scrap|ditch|forget|lose|get rid of|take (?:out|off)"
-        r"|(?:i|we) don't want(?: to (?:see|visit|do|go to))?|not interested in"
+        r"|(?:i|we) don't want(?! an? )(?: to (?:see|visit|do|go to))?|not interested in"
         r"|(?:i|we)(?:'ve| have)? already (?:seen|done|been to)) (.{1,120}?)",
         _remove,
     ),

@@ -131,7 +131,8 @@ WISHES = (
     Wish(
         r"cheap(?:ly)?|affordable|inexpensive|shoestring|backpack(?:ing|ers?)"
         r"|(?:tight|low|small) budget(?! of)|low[ -]cost"
-        r"|on a budget(?! of)|budget[ -](?:friendly|trip|hotel|travel|holiday)|hostels?",
+        r"|on a budget(?! of)|budget[ -](?:friendly|trip|hotel|travel|holiday)"
+        r"|(?<!no )(?<!not a )(?<!n't want a )hostels?",
         {"comfort": "budget"},
     ),
     Wish(r"expensive|pricey", {}, {"comfort": "budget"}),
@@ -161,7 +162,10 @@ LISTS = {
             r"|airbnb|villa"
         ),
         "private_room": r"private rooms?|(?:our|my) own rooms?|non-?shared(?: rooms?)?",
-        "shared_room": r"shared(?: rooms?)?|shar(?:e|ing) (?:a |our )?rooms?|dorm(?:itory|s)?",
+        "shared_room": (
+            r"shared(?: rooms?)?|shar(?:e|ing) (?:a |our )?rooms?|dorm(?:itory|s)?"
+            r"|(?:(?<=no )|(?<=not a )|(?<=n't want a ))hostels?"
+        ),
     },
     "amenities": {
         "beachfront": (

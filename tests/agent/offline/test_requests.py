@@ -131,6 +131,7 @@ PLACES = {
         "nights": 9,
     },
     "Berlin to Prague by train": {"mode": "train"},
+    "Rome for 3 nights between 1 May and 30 June": {"start": "2027-05-01", "end": "absent", "nights": 3},
     "Tokyo and Kyoto by train, from Boston": {"to": ["Tokyo", "Kyoto"], "mode": "train"},
 }
 WISHES = {
