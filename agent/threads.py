@@ -1,6 +1,7 @@
 """Synchronous work for a running turn, off the event loop and off the thread that sockets share."""
 
 import asyncio
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
@@ -13,6 +14,11 @@ T = TypeVar("T")
 # Two pools, so that slow searches can't hold up a heartbeat until its lease lapses.
 _QUICK = ThreadPoolExecutor(4, "voyager-turn")
 _SLOW = ThreadPoolExecutor(16, "voyager-tool")
+
+
+def favour_the_event_loop() -> None:
+    """A thread that is solving keeps the interpreter for a whole slice, and sockets wait behind each one."""
+    sys.setswitchinterval(0.001)
 
 
 async def quickly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -15,7 +15,9 @@ from typing import Any
 
 from providers.queries import Interest, Query
 from providers.results import Result, Status
-from providers.sources.registry import is_available, sources_for
+from providers.sources.overland import Overland
+from providers.sources.sample import SampleFlights, SampleStays
+from providers.sources.starter import StarterSights
 from trips.planning.briefing import first_plan, update_brief
 from trips.planning.budget import budget_of
 from trips.planning.checks import check
@@ -26,6 +28,12 @@ from trips.planning.plan import Plan
 from trips.planning.updates import BriefUpdate
 
 NOW = datetime(2026, 12, 25, tzinfo=UTC)
+SOURCES: dict[str, Any] = {
+    "flights": SampleFlights(),
+    "stays": SampleStays(),
+    "ground": Overland(),
+    "experiences": StarterSights(),
+}
 REGIONS = [
     "Barcelona;Paris;Rome;London;Lisbon;Berlin;Prague;Vienna;Athens;Istanbul;Dublin;Venice;Hallstatt;Mallorca;Reykjavik",
     "Tokyo;Kyoto;Osaka;Seoul;Bangkok;Singapore;Hong Kong;Bali;Hanoi;Dubai;Kathmandu",
@@ -63,10 +71,10 @@ def sample_search(queries: Sequence[Query], *, listed: bool = True) -> list[Resu
     """Straight to the keyless sources, with no database in between."""
     results = []
     for query in queries:
-        if not is_available(query):
+        if query.kind not in SOURCES or getattr(query, "unquoted", False):
             results.append(Result.unasked(query))
             continue
-        (source,) = sources_for(query)
+        source = SOURCES[query.kind]
         offers = tuple(source.search(query))
         results.append(
             Result(

@@ -36,8 +36,10 @@ def _build() -> ProtocolTypeRouter:
     # These import models, so Django has to be set up first.
     from channels.auth import AuthMiddlewareStack
 
+    from agent.threads import favour_the_event_loop
     from voyager.urls import websocket_urlpatterns
 
+    favour_the_event_loop()
     sockets = OwnThread(AuthMiddlewareStack(URLRouter(websocket_urlpatterns)))
     return ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
 
