@@ -83,12 +83,15 @@ class Item:
     price: Money | None = None  # for the whole party, in the currency quoted; None is unknown
     receipt: Receipt = field(default_factory=lambda: Receipt(source="traveller"))
     booked: bool = False
+    booking_claimed: bool = False  # an imported file said that it is booked, which Voyager can't confirm
     pinned: bool = False  # stays at its day and time through any re-planning
     chosen: bool = (
         False  # asked for by the traveller: may be moved, but is never dropped for something better
     )
     note: str = ""
     reference: str = ""  # of the traveller's own booking
+    service: str = ""  # the number of their own flight or train
+    ticket: str = ""  # shared by both directions of their own return ticket, whose fare is on the first
 
     position: Position | None = None
     opening_hours: str | None = None
@@ -102,7 +105,7 @@ class Item:
 
     allowance: Allowance | None = None
     offer: Offer | None = None  # what it was made from; the flights of one ticket share theirs
-    journey: int = 0  # which of a flight offer's journeys this is
+    journey: int = 0  # which of its ticket's journeys this is
 
     @property
     def starts_at(self) -> datetime | None:
@@ -131,6 +134,20 @@ class Item:
     @property
     def is_fixed(self) -> bool:
         return self.pinned or self.booked
+
+    @property
+    def is_sample(self) -> bool:
+        """Made up, even if the traveller has since given it a real price."""
+        return self.receipt.synthetic or bool(self.offer and self.offer.receipt.synthetic)
+
+    @property
+    def is_entered(self) -> bool:
+        """Written in by the traveller, who can therefore rewrite it."""
+        return not (self.offer or self.placeholder or self.transfer or self.kind is Kind.OTHER)
+
+    @property
+    def has_own_price(self) -> bool:
+        return self.price is not None and self.receipt.source == "traveller"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,6 +199,14 @@ class Plan:
             if item.id == item_id:
                 return item
         raise PlanError("That item is no longer in the trip.")
+
+    def ticket_of(self, item: Item) -> list[Item]:
+        """The journeys that share its fare, in order; for anything else, the item alone."""
+        if item.kind is Kind.FLIGHT and item.offer:
+            parts = [other for other in self.items if other.offer and other.offer.id == item.offer.id]
+        else:
+            parts = [other for other in self.items if item.ticket and other.ticket == item.ticket]
+        return sorted(parts, key=lambda part: part.journey) or [item]
 
     def of_kind(self, *kinds: Kind) -> tuple[Item, ...]:
         return tuple(item for item in self.items if item.kind in kinds)
