@@ -40,6 +40,11 @@ def settle(plan: Plan) -> Plan:
     return replace(plan, items=tuple(items), ideas=ideas, rates=plan.rates.keeping(currencies))
 
 
+def in_order(plan: Plan) -> Plan:
+    """The order that `settle` gives, for a plan that must otherwise stay as its file has it."""
+    return replace(plan, items=tuple(sorted(plan.items, key=lambda item: _moment(item, plan))))
+
+
 def daily_allowance(plan: Plan, allowance: Allowance) -> Money:
     """For one person: as the traveller set it, or else typical of the stops."""
     stated = plan.brief.food_per_day if allowance is Allowance.FOOD else plan.brief.local_transport_per_day
@@ -99,6 +104,8 @@ def allowances(plan: Plan) -> Iterator[Item]:
     people = plan.brief.party.size
     for allowance in Allowance:
         daily = daily_allowance(plan, allowance)
+        if not daily.amount:
+            continue  # a zero would pass for a known cost
         yield Item(
             id=f"allowance-{allowance}",
             kind=Kind.OTHER,
