@@ -7,6 +7,7 @@ import environ
 from csp.constants import NONE, SELF
 
 from voyager import environment as env
+from voyager import maps
 
 # Voyager
 
@@ -21,6 +22,12 @@ VOYAGER_MESSAGES_PER_MINUTE = env.number("VOYAGER_MESSAGES_PER_MINUTE", 20)
 VOYAGER_REQUESTS_PER_MINUTE = env.number("VOYAGER_REQUESTS_PER_MINUTE", 600)
 ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL")
+VOYAGER_MAP_TILES = maps.tiles(
+    env.text("VOYAGER_MAP_TILES"),
+    env.text("VOYAGER_MAP_CREDIT"),
+    env.text("VOYAGER_MAP_CREDIT_URL"),
+    offline=VOYAGER_OFFLINE,
+)
 
 # Outside services. A source setting names one or more; empty means whichever the keys allow.
 
@@ -128,7 +135,7 @@ TEMPLATES = [
 FORM_RENDERER = "voyager.rendering.FormRenderer"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [env.ASSETS_DIR / "static"]
+STATICFILES_DIRS = [env.ASSETS_DIR / "static", maps.LEAFLET_FILES]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_USE_MANIFEST = False
 
@@ -243,6 +250,7 @@ CONTENT_SECURITY_POLICY = {
         "img-src": [
             SELF,
             "data:",
+            *([VOYAGER_MAP_TILES.origin] if VOYAGER_MAP_TILES else []),
             "https://upload.wikimedia.org",
             "https://thumb.wikimedia.org",
         ],  # the guide's photos

@@ -170,6 +170,7 @@ class Plan:
     stops: tuple[Stop, ...] = ()  # in order; empty while places or dates are open
     items: tuple[Item, ...] = ()
     ideas: tuple[Item, ...] = ()  # undated, and not in the total
+    notes: str = ""  # the travellers' own, about the whole trip
     declined: tuple[str, ...] = ()  # ids of experiences that the traveller removed, so that they stay out
     prices: tuple[StatedPrice, ...] = ()
     home_currency: str = "USD"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
@@ -28,6 +29,7 @@ from trips.searches import Searches
 from trips.views import timeline
 from trips.views.cards import for_tab
 from trips.views.reading import Reading, access_for
+from trips.views.scenes import scenes
 
 REVISIONS_A_PAGE = 30
 LISTS_OPEN = 3
@@ -36,8 +38,14 @@ Context = dict[str, Any]
 
 def _days(reading: Reading) -> Context:
     plan = reading.trip.plan
+    days = timeline.days_of(plan, reading.findings) if plan.items else []
+    ideas = timeline.entries_for(plan.ideas, plan, ())
+    timeline.number_pins(ideas)
     return {
-        "days": timeline.days_of(plan, reading.findings) if plan.items else [],
+        "days": days,
+        "ideas": ideas,
+        "scenes": scenes(plan, days, ideas),
+        "tiles": settings.VOYAGER_MAP_TILES,
         "general": [f for f in reading.findings if not f.item_ids and f.level is not Level.UNCHECKED],
         "question": open_question(plan),
         "has_forecast": any(map(is_available, forecast_queries(plan, timezone.now().date()))),

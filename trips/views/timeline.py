@@ -8,13 +8,14 @@ from typing import Literal
 
 from providers.geo import Position
 from providers.money import Money
-from providers.offers import FlightOffer, Journey
+from providers.offers import FlightOffer, Journey, is_restricted
 from providers.places import Place
 from trips.planning import words
 from trips.planning.findings import Finding, Level
-from trips.planning.plan import Item, Kind, Plan
+from trips.planning.plan import Endpoint, Item, Kind, Plan
 from trips.planning.schedule.hours import open_spans
 from trips.planning.travel import Hop, hop
+from trips.views.directions import Spot, directions
 
 # Any further is a fault for the checks to report, not a way across town.
 LONGEST_HOP_KM = 200
@@ -30,6 +31,22 @@ class Entry:
     findings: Sequence[Finding] = ()
     hours: str = ""  # on its own day
     hop: Hop | None = None  # from the place before
+    way: tuple[Spot, Spot] | None = None  # the two ends of that hop
+    number: int | None = None  # on its pin
+    can_go: tuple[str, ...] = ()  # "earlier" or "later", among the day's visits and meals
+
+    @property
+    def key(self) -> str:
+        return f"{self.part}-{self.item.id}"
+
+    @property
+    def on_map(self) -> Position | None:
+        item = self.item
+        return None if item.placeholder or item.is_transport or is_restricted(item.offer) else item.position
+
+    @property
+    def directions(self) -> str:
+        return directions(*self.way, self.hop.mode) if self.way and self.hop else ""
 
     @property
     def at(self) -> datetime | None:
@@ -84,7 +101,23 @@ def days_of(plan: Plan, findings: Sequence[Finding]) -> list[Day]:
             days[item.last_day].entries.append(Entry(item, "arrival" if item.is_transport else "check-out"))
     for day in days.values():
         _add_hops(day, plan)
+        number_pins(day.entries)
+        _add_moves(day)
     return list(days.values())
+
+
+def number_pins(entries: Sequence[Entry]) -> None:
+    pinned = (entry for entry in entries if entry.on_map and entry.item.kind is not Kind.STAY)
+    for number, entry in enumerate(pinned, start=1):
+        entry.number = number
+
+
+def stay_before(plan: Plan, day: date) -> Item | None:
+    """Where the traveller wakes up."""
+    for stay in plan.of_kind(Kind.STAY):
+        if stay.first_day and stay.last_day and stay.first_day < day <= stay.last_day:
+            return stay
+    return None
 
 
 def _shown_beside(finding: Finding) -> Iterator[str]:
@@ -111,28 +144,43 @@ def _places_on(plan: Plan, day: date) -> str:
     return " to ".join(stop.place.name for stop in plan.stops if stop.arrive <= day <= stop.depart)
 
 
+def _add_moves(day: Day) -> None:
+    activities = [entry for entry in day.entries if entry.item.is_activity]
+    for entry in activities:
+        ends = {"earlier": activities[0], "later": activities[-1]}
+        if not entry.item.is_fixed:
+            entry.can_go = tuple(way for way, end in ends.items() if entry is not end)
+
+
 def _add_hops(day: Day, plan: Plan) -> None:
     wanted = plan.brief.requirements
-    slept_in = (
-        stay.position
-        for stay in plan.of_kind(Kind.STAY)
-        if stay.first_day and stay.last_day and stay.first_day < day.date <= stay.last_day
-    )
-    here = next(slept_in, None)
+    stay = stay_before(plan, day.date)
+    here = _spot(stay, day) if stay else None
     for entry in day.entries:
         if entry.item.placeholder:
             continue
-        start, end = _ends_of(entry)
-        if here and start and 0.05 < here.km_to(start) < LONGEST_HOP_KM:
-            entry.hop = hop(here, start, no_driving=wanted.no_driving, step_free=wanted.step_free)
+        start, end = _ends_of(entry, day)
+        if here and start and 0.05 < here.position.km_to(start.position) < LONGEST_HOP_KM:
+            entry.way = here, start
+            entry.hop = hop(
+                here.position, start.position, no_driving=wanted.no_driving, step_free=wanted.step_free
+            )
         here = end
 
 
-def _ends_of(entry: Entry) -> tuple[Position | None, Position | None]:
+def _ends_of(entry: Entry, day: Day) -> tuple[Spot | None, Spot | None]:
     item = entry.item
     if item.kind is Kind.GROUND:
         return None, None  # its ends are towns, not stations
     if item.kind is Kind.FLIGHT:
-        leaves = item.origin.position if item.origin and entry.part == "whole" else None
-        return leaves, item.destination.position if item.destination else None
-    return item.position, item.position
+        return _airport(item.origin) if entry.part == "whole" else None, _airport(item.destination)
+    return _spot(item, day), _spot(item, day)
+
+
+def _spot(item: Item, day: Day) -> Spot | None:
+    name = f"{item.title}, {day.places}"
+    return Spot(name, item.position, is_restricted(item.offer)) if item.position else None
+
+
+def _airport(end: Endpoint | None) -> Spot | None:
+    return Spot(end.name, end.position) if end and end.position else None
