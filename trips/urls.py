@@ -2,7 +2,7 @@
 
 from django.urls import path, re_path
 
-from trips.views import actions, cards, panels, sheets
+from trips.views import actions, cards, exports, own, panels, sheets, tripfile
 
 app_name = "trips"
 
@@ -26,12 +26,21 @@ _ACTIONS = {
     "move": sheets.move,
     "add_activity": sheets.add_activity,
     "set_departure": sheets.set_departure,
-    "add_journey": sheets.add_journey,
-    "add_stay": sheets.add_stay,
+    "add_journey": own.add_journey,
+    "add_stay": own.add_stay,
+    "add_reservation": own.add_reservation,
+    "set_price": own.set_price,
+    "forget_price": own.forget_price,
 }
 
 urlpatterns = [
     path("tabs/<slug:name>/", panels.panel, name="panel"),
+    path("file/", tripfile.download, name="trip_file"),
+    path("export/", exports.sheet, name="export_sheet"),
+    path("export/trip.<slug:extension>", exports.download, name="export"),
+    path("export/email/", exports.email, name="email_trip"),
+    path("export/feed/open/", exports.open_feed, name="open_feed"),
+    path("export/feed/close/", exports.close_feed, name="close_feed"),
     path("weather/", panels.weather, name="weather"),
     path("revisions/", panels.revisions, name="revisions"),
     path("forms/<slug:name>/", sheets.sheet, name="sheet"),

@@ -5,18 +5,25 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
+from agent.confirmations import views as confirmations
 from agent.consumers import TripConsumer
 from agent.views import earlier_turns
-from voyager import admins, views
+from trips.views.exports import feed
+from trips.views.tripfile import import_trip
+from voyager import admins, celery, views  # noqa: F401 (views queue their jobs through it)
 
 admin.site.site_header = admin.site.site_title = "Voyager admin"
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("trips/new/", views.new_trip, name="new_trip"),
+    path("trips/import/", import_trip, name="import_trip"),
     path("trips/<slug:trip_id>/", views.trip, name="trip"),
     re_path(r"^trips/(?P<trip_id>[0-9a-f]+)/turns/(?P<last>[0-9]{1,18})/$", earlier_turns, name="turns"),
+    path("trips/<slug:trip_id>/confirmation/", confirmations.paste, name="paste_confirmation"),
+    path("trips/<slug:trip_id>/confirmation/read/", confirmations.read, name="read_confirmation"),
     path("trips/<slug:trip_id>/", include("trips.urls")),
+    path("calendar/<slug:token>/trip.ics", feed, name="calendar_feed"),
     path("accounts/", include("trips.accounts.urls")),
     path("first-admin/<str:token>/", admins.become_first, name="first_admin"),
     path("favicon.ico", login_not_required(RedirectView.as_view(url="/static/img/logo.svg"))),

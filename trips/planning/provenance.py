@@ -20,8 +20,24 @@ _SOURCES = {
 }
 
 
+_IMPORTED = "imported:"
+
+
+def as_imported(source: str) -> str:
+    """A source as a trip file's word for it, which no code can mistake for the source itself."""
+    return _IMPORTED + claimed_source(source)[:100]
+
+
+def claimed_source(source: str) -> str:
+    return source.removeprefix(_IMPORTED)
+
+
 def source_name(source: str) -> str:
-    return _SOURCES.get(source, source)
+    claimed = claimed_source(source)
+    name = _SOURCES.get(claimed, claimed)
+    if claimed == source:
+        return name
+    return "Imported" if claimed == "traveller" else f"Imported; the file says “{name}”"
 
 
 def terms(offer: Offer | None) -> list[str]:

@@ -5,10 +5,13 @@ from django.urls import reverse
 from tests.page_kit import Page, planned
 from trips import changes
 from trips.urls import urlpatterns
+from trips.views import own
 from trips.views.panels import TABS
 from trips.views.sheets import SHEETS
 
 READS = {"panel", "sheet", "revisions", "budget", "preview", "listing", "more", "weather"}
+READS |= {"trip_file"}
+READS |= {"export_sheet", "export"}
 WRITES = [pattern.name for pattern in urlpatterns if pattern.name not in READS]
 
 
@@ -19,9 +22,11 @@ def reads(page):
         trip.get_absolute_url(),
         reverse("turns", args=[trip.pk, 1]),
         *(page.url("panel", name) for name in TABS),
-        *(page.url("sheet", name) for name in SHEETS),
-        *(page.url(name) for name in ("revisions", "budget", "weather")),
+        *(page.url("sheet", name) for name in (*SHEETS, *own.SHEETS)),
+        *(page.url(name) for name in ("revisions", "budget", "trip_file", "weather")),
         *(page.url(name, listing) for name in ("listing", "more")),
+        page.url("export_sheet"),
+        page.url("export", "csv"),
         page.url("preview", trip.previews.first().pk),
     ]
 
@@ -49,7 +54,10 @@ def test_another_trips_cards_are_out_of_reach(page, stranger):
 @pytest.mark.parametrize("junk", ["", "\x00", "²", "9" * 30])
 def test_nonsense_gets_a_message_and_changes_nothing(page, junk):
     names = ("id", "day", "time", "number", "seen", "remedy", "status", "kind", "stop", "mode", "departs")
-    for name in set(WRITES) - {"delete", "undo", "remove", "search", "save_allowances", "refresh_prices"}:
+    not_edits = {"email_trip", "open_feed", "close_feed"}
+    for name in (
+        set(WRITES) - not_edits - {"delete", "undo", "remove", "search", "save_allowances", "refresh_prices"}
+    ):
         assert "snack-error" in page.post(name, **dict.fromkeys(names, junk)), name
     assert page.trip.revision == 1
 

@@ -47,6 +47,7 @@ def read(data: bytes) -> Plan:
         items=items,
         ideas=tuple(replace(idea, start=None, end=None) for idea in ideas),
         declined=trip.declined,
+        prices=trip.prices,
         home_currency=trip.currency,
         rates=Rates(trip.rates),
     )
@@ -76,6 +77,8 @@ def _validated(document: dict[str, object]) -> TripEntry:
         raise TripFileError(f"{path_text(fault['loc'])}: {message.rstrip('.')}.") from None
     for name in ("requirements", "brief", "rates"):
         require_sane(getattr(trip, name), (name,))
+    for index, stated in enumerate(trip.prices):
+        require_sane(stated, ("prices", index))
     return trip
 
 
@@ -184,7 +187,9 @@ def _item(entry: ItemEntry, id_: str, path: tuple[str, int], places: Map) -> Ite
             estimated=entry.estimated,
             synthetic=entry.synthetic,
         ),
-        booked=entry.booked,
+        booked=entry.booked and not entry.booking_claimed,
+        booking_claimed=entry.booked and entry.booking_claimed,
+        reference=entry.reference,
         pinned=entry.pinned,
         chosen=entry.chosen,
         note=entry.note,

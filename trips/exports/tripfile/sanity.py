@@ -1,5 +1,6 @@
 """Limits on the parts of a file that are read straight into Voyager's own types."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime, time
@@ -43,7 +44,7 @@ def _faults(value: object, name: str | int) -> Iterator[str]:
         yield "needs an offset, such as +02:00"
     if isinstance(value, time) and value.tzinfo:
         yield "is a local time, and takes no offset"
-    if name == "link" and isinstance(value, str) and value and not value.startswith(("https://", "http://")):
+    if name in ("link", "url") and isinstance(value, str) and not re.match("https?://|$", value):
         yield "must be a web address"
     if name in ("journeys", "segments") and not value:
         yield "can't be empty"

@@ -23,7 +23,7 @@ from trips.exports.tripfile.values import (
     Zone,
 )
 from trips.planning.brief import MAX_DAYS, MAX_STOPS, Brief, Requirements
-from trips.planning.plan import Allowance, Kind, Stop
+from trips.planning.plan import Allowance, Kind, StatedPrice, Stop
 
 FORMAT = 1
 MAX_ITEMS = 2000
@@ -68,7 +68,7 @@ class PlaceEntry(_Located):
     zone: Zone | None = None
     id: Name = ""
     place_kind: PlaceKind = PlaceKind.TOWN
-    population: int = Field(0, ge=0)
+    population: int = Field(0, ge=0, lt=10**10)
 
     @model_validator(mode="before")
     @classmethod
@@ -101,6 +101,8 @@ class ItemEntry(_Located):
     source_url: Annotated[str, Field(pattern=r"^(https?://\S+)?$", max_length=2000)] | None = None
     expires_at: Instant | None = None
     booked: bool = False
+    booking_claimed: bool = False
+    reference: Name = ""
     pinned: bool = False
     chosen: bool = False
     note: Text = ""
@@ -115,7 +117,7 @@ class ItemEntry(_Located):
     transfer: bool = False
     allowance: Allowance | None = None
     offer: Annotated[Offer, Field(discriminator="kind")] | None = None
-    journey: int = Field(0, ge=0)
+    journey: int = Field(0, ge=0, le=MAX_STOPS)
 
 
 class Travellers(_Entry):
@@ -138,4 +140,5 @@ class TripEntry(_Entry):
     brief: Brief | None = None
     brief_stops: list[str] | None = None
     declined: tuple[Name, ...] = Field((), max_length=MAX_ITEMS)
+    prices: tuple[StatedPrice, ...] = Field((), max_length=2 * MAX_ITEMS)
     rates: tuple[Rate, ...] = Field((), max_length=300)

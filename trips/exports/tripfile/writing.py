@@ -40,6 +40,7 @@ def dump(plan: Plan, *, now: datetime) -> Json:
         "brief": brief,
         "brief_stops": [stop_label(stop) for stop in plan.stops],
         "declined": plan.declined,
+        "prices": plan.prices,
         "currency": plan.home_currency,
         "rates": plan.rates.kept,
     }
@@ -95,7 +96,7 @@ def _item(item: Item) -> Json:
         "source": item.receipt.source,
         "synthetic": item.receipt.synthetic,
         "estimated": item.receipt.estimated,
-        "booked": item.booked,
+        "booked": item.booked or item.booking_claimed,
     }
     if item.minutes is not None:
         entry["minutes"] = item.minutes
@@ -103,6 +104,8 @@ def _item(item: Item) -> Json:
         "fetched_at": item.receipt.fetched_at,
         "source_url": item.receipt.url or None,
         "expires_at": item.receipt.expires_at,
+        "booking_claimed": item.booking_claimed and not item.booked,
+        "reference": item.reference,
         "pinned": item.pinned,
         "chosen": item.chosen,
         "note": item.note,

@@ -8,6 +8,7 @@ from trips.planning.checks.common import ids, is_open_meal, titles
 from trips.planning.findings import Finding, Level, Rule
 from trips.planning.plan import Plan
 from trips.planning.prices import as_found
+from trips.planning.provenance import claimed_source
 
 # Rules that can give a finding for each item, and how to say them all at once.
 _GATHERED = {
@@ -43,10 +44,15 @@ def to_confirm(plan: Plan, findings: Iterable[Finding]) -> tuple[Confirmation, .
         entries.append(Confirmation(summary or first.message, item_ids))
 
     found = [as_found(item, plan) for item in plan.items]
-    if starters := [item for item in found if item.receipt.source == "starter" and not item.placeholder]:
+    if starters := [
+        item for item in found if claimed_source(item.receipt.source) == "starter" and not item.placeholder
+    ]:
         message = (
             f"The hours and prices of {titles(starters)} are model-written and unverified. "
             "Check them on each place's own site."
         )
         entries.append(Confirmation(message, ids(starters)))
+    if samples := [item for item in plan.items if item.is_sample and not item.receipt.synthetic]:
+        message = f"Still made up, apart from the price: {titles(samples)}. Add what you really book."
+        entries.append(Confirmation(message, ids(samples)))
     return tuple(entries)

@@ -12,6 +12,7 @@ from trips.planning.findings import Finding, Level, Remedy, Repair, Rule
 from trips.planning.matching import is_named
 from trips.planning.plan import Item, Kind, Plan, Stop
 from trips.planning.prices import as_found
+from trips.planning.provenance import claimed_source
 from trips.planning.requirements import Doubt, assess, describe
 
 
@@ -68,7 +69,7 @@ def _label(requirement: str, plan: Plan) -> str:
 def _level(item: Item, doubt: Doubt, plan: Plan) -> Level:
     """The traveller may overrule their own preference; they can't overrule a flight of stairs."""
     own_choice = item.is_fixed or item.chosen
-    own_journey = item.booked or as_found(item, plan).receipt.source == "traveller"
+    own_journey = item.booked or claimed_source(as_found(item, plan).receipt.source) == "traveller"
     overruled = {
         "mode": own_journey,
         "no_flying": own_journey,
