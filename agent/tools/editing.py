@@ -6,7 +6,7 @@ from agent.tools.arguments import AddActivity, AddStay, AddTransport, MoveItem, 
 from agent.tools.base import ToolContext, ToolResult, tool
 from agent.tools.reports import reported
 from trips import drafting
-from trips.planning import arrangements, edits
+from trips.planning import arrangements, edits, reservations
 
 
 @tool("Selecting", writes=True)
@@ -50,7 +50,8 @@ def add_transport(context: ToolContext, arguments: AddTransport) -> ToolResult:
 def add_stay(context: ToolContext, arguments: AddStay) -> ToolResult:
     """Record where the traveller has arranged to sleep for all the nights of one stop."""
     stop = edits.stop_numbered(context.plan, arguments.stop)
-    return reported(context, arrangements.add_stay(context.plan, arguments.title, stop))
+    stay = reservations.own_stay(context.plan, arguments.title, stop.arrive, stop.depart)
+    return reported(context, reservations.add_stay(context.plan, stay, context.searches, context.now))
 
 
 @tool("Moving", writes=True)

@@ -163,7 +163,8 @@ def _line(item: Item) -> str:
     times = "-".join(f"{at:%H:%M}" for at in (item.starts_at, item.ends_at) if at)
     until = f"until {item.last_day}" if item.last_day != item.first_day else ""
     price = "price unknown" if item.price is None else str(item.price) if item.price.amount else ""
-    flags = {"sample": item.receipt.synthetic, "pinned": item.pinned, "booked": item.booked}
+    flags = {"sample": item.is_sample, "pinned": item.pinned, "booked": item.booked}
+    flags["price entered by the traveller"] = item.has_own_price
     flags["estimate"] = item.receipt.estimated and bool(price)
     parts = (
         f"[{item.id}]",

@@ -11,8 +11,8 @@ from tests.trips.planning.drafts import BARCELONA_WEEK, update
 from trips import changes, drafting, previews
 from trips.access import Role, access_trip
 from trips.models import Revision, Trip
-from trips.planning import arrangements, edits
-from trips.planning.plan import Change, Item, Kind, PlanError
+from trips.planning import edits, reservations
+from trips.planning.plan import Change, Item, Kind, Plan, PlanError
 from trips.planning.settle import settle
 from trips.searches import Searches
 
@@ -162,7 +162,8 @@ def test_a_discarded_preview_cannot_be_applied(access, preview):
 
 def test_going_back_past_a_stay_that_is_now_pinned_does_not_double_it(access):
     (stop,) = draft_week(access).plan.stops
-    changes.apply(access, lambda plan: arrangements.add_stay(plan, "A flat", stop))
+    flat = reservations.own_stay(Plan(), "A flat", stop.arrive, stop.depart)
+    changes.apply(access, lambda plan: reservations.add_stay(plan, flat, Searches(access.trip), NOW))
     changes.apply(access, lambda plan: edits.pin(plan, plan.of_kind(Kind.STAY)[0].id))
 
     undo(access, 2)

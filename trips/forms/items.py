@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 
-from providers.queries import Mode
 from trips.forms import fields
 from trips.planning import words
 from trips.planning.plan import Plan, days_between
@@ -33,27 +32,6 @@ class ActivityForm(OnADay):
 class DepartureForm(forms.Form):
     departs = fields.clock("Leaves at", required=True, help_text="Local time, from the timetable.")
     arrives = fields.clock("Arrives at", help_text="Leave it empty to use the estimated length.")
-
-
-class JourneyForm(forms.Form):
-    mode = forms.TypedChoiceField(label="By", choices=fields.labelled(Mode), coerce=Mode)
-    day = fields.day("Day", required=True)
-    origin = fields.text("From", "Airport code or town", required=True)
-    destination = fields.text("To", "Airport code or town", required=True)
-    departs = fields.clock("Leaves at", help_text="Local time.")
-    arrives = fields.clock("Arrives at", help_text="Local time.")
-
-
-class StayForm(forms.Form):
-    title = fields.text("Name", "Your hotel, or a friend's flat", required=True)
-    stop = forms.TypedChoiceField(label="In", coerce=int)
-
-    def __init__(self, plan: Plan, data: Any = None, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.fields["stop"].choices = [  # type: ignore[attr-defined]
-            (number, f"{stop.place.name}, {words.span(stop.arrive, stop.depart)}")
-            for number, stop in enumerate(plan.stops, start=1)
-        ]
 
 
 def _day_at_stop(plan: Plan, day: date) -> str:

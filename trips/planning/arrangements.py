@@ -1,14 +1,14 @@
-"""Travel and stays that the traveller has arranged themselves. The plan builds around them."""
+"""Travel that the traveller has arranged themselves. The plan builds around it."""
 
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from providers import atlas
 from providers.geo import in_zone, local_time
-from providers.offers import Receipt
-from providers.places import Airport, Place
+from providers.money import Money
 from providers.queries import Mode
 from providers.sources.base import offer_id
+from trips.planning import words
 from trips.planning.brief import Need
 from trips.planning.briefing import find_place
 from trips.planning.commitments import displaced, replacing
@@ -19,26 +19,32 @@ from trips.planning.edits import require_stops
 from trips.planning.items import endpoint
 from trips.planning.legs import is_home_leg, leg_number, leg_served
 from trips.planning.needs import Search
-from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Stop
-from trips.planning.schedule import schedule
+from trips.planning.plan import Change, Endpoint, Item, Kind, Plan, PlanError
+from trips.planning.prices import OWN, reprice
 from trips.planning.selection import around_transport
 
+YEARS = range(2000, 2200)
 LONGEST_JOURNEY = timedelta(hours=72)
 LONGEST_CONNECTION = timedelta(hours=24)
-_OWN = Receipt(source="traveller")
 
 
 def own_transport(
     mode: Mode,
-    origin: str,
-    destination: str,
+    origin: str | Endpoint,
+    destination: str | Endpoint,
     day: date,
     departs: time | None,
     arrives: time | None,
     arrival_day: date | None,
 ) -> Item:
     """Times are local to each end. With no `arrival_day`, the first possible one is taken."""
+    if not all(each.year in YEARS for each in (day, arrival_day or day)):
+        raise PlanError("That day is too far from today. Check its year.")
     start, end = _terminus(origin, mode), _terminus(destination, mode)
+    if not (start.zone and start.position and end.zone and end.position):
+        raise PlanError("I don't know where that journey starts or ends. Name the nearest town or airport.")
+    if start == end:
+        raise PlanError("The journey starts and ends in the same place.")
     leaves = local_time(day, departs, start.zone) if departs else None
     lands = None
     if arrives:
@@ -56,54 +62,72 @@ def own_transport(
             raise PlanError(
                 "No journey could leave and arrive at those local times. Check them, and the days."
             )
-    ends = endpoint(start), endpoint(end)
+    if arrival_day and not -1 <= (arrival_day - day).days <= 4:
+        raise PlanError("No journey could leave and arrive on those days. Check them.")
     return Item(
-        id=offer_id("own", mode.value, ends[0].name, ends[1].name),
+        id=offer_id("own", mode.value, start.name, end.name),
         kind=Kind.FLIGHT if mode is Mode.FLIGHT else Kind.GROUND,
-        title=f"{ends[0].name} to {ends[1].name}" + ("" if mode is Mode.FLIGHT else f" by {mode}"),
+        title=f"{start.name} to {end.name}" + ("" if mode is Mode.FLIGHT else f" by {mode}"),
         start=leaves or day,
         end=lands or arrival_day or day,
-        receipt=_OWN,
-        origin=ends[0],
-        destination=ends[1],
+        receipt=OWN,
+        origin=start,
+        destination=end,
         mode=mode,
     )
 
 
-def add_transport(plan: Plan, item: Item, search: Search, now: datetime) -> Change:
-    """It replaces whatever made the same leg. Giving the times of an estimated leg keeps its fare."""
+def return_ticket(out: Item, back: Item) -> tuple[Item, Item]:
+    """One fare and one reference, taken from the way out."""
+    too_soon = out.ends_at and back.starts_at and back.starts_at <= out.ends_at
+    if too_soon or (out.first_day and back.first_day and back.first_day < out.first_day):
+        raise PlanError("That would put the return before the departure.")
+    if out.id == back.id:
+        raise PlanError("The return goes the same way as the journey out. Swap its ends.")
+    included = out.price * 0 if out.price else None
+    back = replace(back, ticket=out.id, journey=1, price=included, reference=out.reference)
+    return replace(out, ticket=out.id), back
+
+
+def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: Item | None = None) -> Change:
+    """It replaces whatever made the same leg. An estimated leg keeps its fare until a real one is given."""
     if item.first_day and item.first_day < now.date():
         raise PlanError("That day has already passed.")
-    plan, item = _joined(plan, item)
+    plan, item = _joined(plan, _amending(plan, item))
     based = _anchored(plan, item, now.date())
     require_stops(based)
-    summary = f"Added your {describe_item(item)}"
+    items = [item, back] if back else [item]
+    summary = f"Added your {words.listing(map(describe_item, items))}"
     number = leg_number(item, based)
-    if number is None:
+    if number is None and not (back and leg_number(back, based)):
         note = "It doesn't join home or any of the stops. If it has a connection, add that too."
-        return Change(based.with_items(item), summary, (note,))
-    same_way = (old for old in displaced(based, [item]) if old.kind is Kind.GROUND and old.mode is item.mode)
-    if estimate := next((old for old in same_way if old.offer), None):
-        item = _timed(estimate, item)
-    added = around_transport(replacing(based, [item]), [item], search, now)
-    if len(added.stops) > 1 and item.kind is Kind.FLIGHT and is_home_leg(added, number):
+        return Change(based.with_items(*items), summary, (note,))
+    same_way = [
+        old
+        for old in displaced(based, items)
+        if old.kind is Kind.GROUND and old.mode is item.mode and old.offer and not old.booked
+    ]
+    if same_way and _is_bare(item):
+        items = [_timed(same_way[0], item)]
+    added = replacing(based.without(same_way), items)
+    fares = [old.price for old in same_way if old.price]
+    if not (_is_bare(item) or item.price) and len(fares) == len(items):
+        added = reprice(added, item.id, Money.sum(fares, fares[0].currency), same_way[0].receipt).plan
+    added = around_transport(added, items, search, now)
+    if len(added.stops) > 1 and item.kind is Kind.FLIGHT and number and is_home_leg(added, number):
         added = dated(added, now.date())  # where they land or leave from may change the best order
     added = draft(added, search, now).plan
-    return Change(added, summary, tuple(moves(plan.with_items(item), added) if plan.items else ()))
+    return Change(added, summary, tuple(moves(plan.with_items(*items), added) if plan.items else ()))
 
 
-def add_stay(plan: Plan, title: str, stop: Stop) -> Change:
-    stay = Item(
-        id=offer_id("own", title.casefold(), stop.place.name),
-        kind=Kind.STAY,
-        title=title,
-        start=stop.arrive,
-        end=stop.depart,
-        receipt=_OWN,
-    )
-    note = f"I don't know its price or its address, so the days start from the centre of {stop.place.name}."
-    added = schedule(replacing(plan, [stay]), (), fill=False)
-    return Change(added, f"Added your stay at {describe_item(stay)}", (note,))
+def _is_bare(item: Item) -> bool:
+    return not (item.price or item.reference or item.service or item.ticket)
+
+
+def _amending(plan: Plan, item: Item) -> Item:
+    """New times alone, as the chat gives them, leave the rest of what was entered."""
+    old = next((old for old in plan.items if old.id == item.id), None)
+    return replace(old, start=item.start, end=item.end) if old and _is_bare(item) else item
 
 
 def _timed(estimate: Item, given: Item) -> Item:
@@ -116,12 +140,14 @@ def _timed(estimate: Item, given: Item) -> Item:
 
 def _joined(plan: Plan, item: Item) -> tuple[Plan, Item]:
     """A flight that connects with one of their own becomes one journey with it."""
-    for other in plan.of_kind(Kind.FLIGHT) if item.kind is Kind.FLIGHT else ():
+    for other in plan.of_kind(Kind.FLIGHT) if item.kind is Kind.FLIGHT and not item.ticket else ():
         for first, second in ((other, item), (item, other)):
             if not (first.origin and second.destination and first.ends_at and second.starts_at):
                 continue
             connects = first.destination == second.origin and first.origin != second.destination
-            on_the_way = leg_number(other, plan) is None and other.offer is None and not other.is_fixed
+            on_the_way = (
+                leg_number(other, plan) is None and other.is_entered and not (other.is_fixed or other.ticket)
+            )
             if (
                 connects
                 and on_the_way
@@ -130,14 +156,31 @@ def _joined(plan: Plan, item: Item) -> tuple[Plan, Item]:
                 title = f"{first.origin.name} to {second.destination.name}"
                 via = f"Via {second.origin.name}." if second.origin else ""
                 whole = replace(first, title=title, end=second.end, destination=second.destination, note=via)
-                return plan.without([other]), whole
+                return plan.without([other]), _with_details_of(whole, first, second, plan)
     return plan, item
 
 
-def _terminus(name: str, mode: Mode) -> Airport | Place:
+def _with_details_of(whole: Item, first: Item, second: Item, plan: Plan) -> Item:
+    fares = [part.price for part in (first, second) if part.price]
+    if len({fare.currency for fare in fares}) > 1:
+        fares = [plan.convert(fare) or fare for fare in fares]
+    if len({fare.currency for fare in fares}) > 1:
+        raise PlanError("Those flights connect, so give their fares in one currency.")
+    return replace(
+        whole,
+        price=Money.sum(fares, fares[0].currency) if fares else None,
+        reference=", ".join(dict.fromkeys(filter(None, (first.reference, second.reference)))),
+        service=", ".join(filter(None, (first.service, second.service))),
+    )
+
+
+def _terminus(name: str | Endpoint, mode: Mode) -> Endpoint:
+    if isinstance(name, Endpoint):
+        return name
     if mode is not Mode.FLIGHT:
-        return find_place(name).place
-    return atlas.airport(name) or atlas.airport_named(name) or atlas.airports_for(find_place(name).place)[0]
+        return endpoint(find_place(name).place)
+    airport = atlas.airport(name) or atlas.airport_named(name)
+    return endpoint(airport or atlas.airports_for(find_place(name).place)[0])
 
 
 def _anchored(plan: Plan, item: Item, today: date) -> Plan:

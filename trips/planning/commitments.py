@@ -17,8 +17,9 @@ def displaced(plan: Plan, items: Sequence[Item]) -> list[Item]:
         if (old.is_transport and leg_number(old, plan) in numbers)
         or any(_share_a_night(old, new) for new in items)
     ]
-    tickets = {old.offer.id for old in direct if old.offer}
-    return [old for old in plan.items if old in direct or (old.offer and old.offer.id in tickets)]
+    amended = {item.ticket for item in items if item.ticket}
+    rest = [part for old in direct if old.ticket not in amended for part in plan.ticket_of(old)]
+    return [old for old in plan.items if old in direct or old in rest]
 
 
 def replacing(plan: Plan, items: Sequence[Item]) -> Plan:
@@ -65,4 +66,6 @@ def _share_a_night(one: Item, other: Item) -> bool:
 
 
 def _why_fixed(item: Item) -> str:
-    return "booked" if item.booked else "pinned" if item.pinned else "your own arrangement"
+    if item.is_fixed:
+        return "booked" if item.booked else "pinned"
+    return "at a price that you entered" if item.offer else "your own arrangement"

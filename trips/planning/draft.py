@@ -27,6 +27,7 @@ from trips.planning.needs import (
     stay_query,
 )
 from trips.planning.plan import Kind, Plan
+from trips.planning.prices import with_stated_price
 from trips.planning.savings import savings
 from trips.planning.schedule import schedule
 from trips.planning.search_words import caveats_of
@@ -57,7 +58,7 @@ class Draft:
 def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) -> Draft:
     """Fill a plan that has stops. What is fixed or the traveller's own stays; the rest stays if it can."""
     bookable = plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
-    earlier = [item for item in bookable if not is_travellers_own(item)]
+    earlier = [item for item in bookable if not is_travellers_own(with_stated_price(item, plan))]
     bare = with_transfers(following_transport(_with_fares_for_party(plan.without(earlier), search)), search)
     market = Market(bare, () if afresh else earlier, search, now)
     open_passages = passages(bare, search)

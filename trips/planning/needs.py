@@ -42,7 +42,7 @@ class Passage:
 
 def is_travellers_own(item: Item) -> bool:
     """Whether re-planning must leave it alone."""
-    return item.offer is None or item.is_fixed
+    return item.offer is None or item.is_fixed or item.has_own_price
 
 
 def passages(plan: Plan, search: Search) -> list[Passage]:

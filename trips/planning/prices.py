@@ -12,6 +12,7 @@ from trips.planning.items import items_for
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, StatedPrice
 
 PRICES_KEPT = 200
+OWN = Receipt(source="traveller")
 
 
 def reprice(plan: Plan, item_id: str, price: Money, receipt: Receipt, *, per_person: bool = False) -> Change:
@@ -23,10 +24,8 @@ def reprice(plan: Plan, item_id: str, price: Money, receipt: Receipt, *, per_per
         raise PlanError(f"{item.title} is booked, so an estimate can't replace its price.")
     if receipt.estimated and _is_firm(item):
         raise PlanError(f"{item.title} has a real price, so an estimate can't replace it.")
-    parts = [item]
-    if item.kind is Kind.FLIGHT and item.offer:
-        parts = [each for each in plan.items if each.offer and each.offer.id == item.offer.id] or parts
-    first = min(parts, key=lambda part: part.journey)
+    parts = plan.ticket_of(item)
+    first = parts[0]
     stated = [
         StatedPrice(
             item_id=part.id,
@@ -51,6 +50,32 @@ def reprice(plan: Plan, item_id: str, price: Money, receipt: Receipt, *, per_per
     )
     verb = "Estimated" if receipt.estimated else "Priced"
     return Change(changed, f"{verb} {item.title} at {price}{' each' if per_person else ''}")
+
+
+def enter_real_price(plan: Plan, item_id: str, price: Money, *, per_person: bool = False) -> Change:
+    """The price that the traveller found. Re-planning then keeps the item."""
+    item = plan.item(item_id)
+    if item.booked:
+        raise PlanError(f"{item.title} is booked, so it stays as it is.")
+    change = reprice(plan, item_id, price, OWN, per_person=per_person)
+    priced = change.plan
+    if item.is_activity and item in plan.items:
+        priced = priced.with_items(replace(priced.item(item_id), chosen=True))
+    note = "The price is yours, but the rest is still a sample. Once you have booked, add it as your own."
+    return Change(priced, change.summary, (note,) * item.is_sample)
+
+
+def forget_price(plan: Plan, item_id: str) -> Change:
+    """Back to the price that it had before any was stated."""
+    item = plan.item(item_id)
+    found = {part.id: as_found(part, plan) for part in plan.ticket_of(item)}
+    restored = replace(
+        plan,
+        prices=tuple(each for each in plan.prices if each.item_id not in found),
+        items=tuple(found.get(each.id, each) for each in plan.items),
+        ideas=tuple(found.get(each.id, each) for each in plan.ideas),
+    )
+    return Change(restored, f"Removed your price for {item.title}")
 
 
 def with_stated_price(item: Item, plan: Plan) -> Item:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from providers.offers import FlightOffer
 from trips.planning import words
 from trips.planning.brief import Need
 from trips.planning.budget import budget_of
@@ -87,9 +86,11 @@ def _priced(item: Item, plan: Plan) -> str:
     text = describe_item(item)
     if item.price is None:
         return f"{text}: price unknown."
-    if isinstance(item.offer, FlightOffer) and item.journey:
+    if item.journey:
         return f"{text}: in the same fare."
     basis = " (sample)" if item.receipt.synthetic else " (estimate)" if item.receipt.estimated else ""
+    if item.is_sample and not item.receipt.synthetic:
+        text += ", a sample"
     converted = plan.convert(item.price) if item.price.currency != plan.currency else None
     about = f", about {converted.rounded(3)}" if converted else ""
     return " ".join([f"{text}: {item.price}{basis}{about}.", *warnings_on(item.offer)])

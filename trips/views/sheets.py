@@ -11,9 +11,10 @@ from django.views.decorators.http import require_GET
 from providers.offers import GroundOffer
 from providers.queries import Mode
 from trips.access import Role
-from trips.forms.items import ActivityForm, DepartureForm, JourneyForm, OnADay, StayForm
+from trips.forms.items import ActivityForm, DepartureForm, OnADay
 from trips.planning import arrangements, edits
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError
+from trips.views import own
 from trips.views.answers import Edit, changing, valid
 from trips.views.reading import Reading, access_for
 
@@ -56,18 +57,6 @@ def _timed(leg: Item, plan: Plan, departs: time, arrives: time | None) -> Item:
     return arrangements.own_transport(mode, origin, destination, leg.first_day, departs, arrives, None)
 
 
-@changing
-def add_journey(edit: Edit, plan: Plan) -> Change:
-    journey = arrangements.own_transport(**valid(JourneyForm(edit.data)).cleaned_data, arrival_day=None)
-    return arrangements.add_transport(plan, journey, edit.searches, edit.now)
-
-
-@changing
-def add_stay(edit: Edit, plan: Plan) -> Change:
-    said = valid(StayForm(plan, edit.data)).cleaned_data
-    return arrangements.add_stay(plan, said["title"], edits.stop_numbered(plan, said["stop"]))
-
-
 @dataclass(frozen=True)
 class Sheet:
     title: str  # {} is the item's
@@ -85,25 +74,21 @@ SHEETS = {
     "set_departure": Sheet(
         "{}", "Save the time", lambda plan, start: DepartureForm(initial=start, auto_id=_ID)
     ),
-    "add_journey": Sheet(
-        "Add your own flight or train",
-        "Add",
-        lambda plan, start: JourneyForm(initial={"day": plan.brief.start}, auto_id=_ID),
-    ),
-    "add_stay": Sheet("Add your own stay", "Add", lambda plan, start: StayForm(plan, auto_id=_ID)),
 }
 
 
 @require_GET
 def sheet(request: HttpRequest, trip_id: str, name: str) -> HttpResponse:
     reading = Reading(access_for(request, trip_id, Role.EDITOR))
-    if name not in SHEETS:
+    if name not in (*SHEETS, *own.SHEETS):
         raise Http404("No such form.")
     plan, item_id = reading.trip.plan, request.GET.get("id", "")
     try:
         item = plan.item(item_id) if item_id else None
     except PlanError as error:
         return HttpResponse(reading.draw("trips/refused.html", problem=error), headers={"HX-Reswap": "none"})
+    if name in own.SHEETS:
+        return HttpResponse(own.sheet(reading, name, item))
     start: dict[str, object] = {"day": item.first_day if item else request.GET.get("day")}
     if item and item.starts_at and item.ends_at and item.is_transport:
         start |= {"departs": item.starts_at.time()}

@@ -7,7 +7,7 @@ from benchmarks.random_trips import NOW, sample_search
 from providers.money import Money
 from providers.queries import Amenity, Mode
 from tests.trips.planning.drafts import BARCELONA_WEEK, briefed, drafted, errors
-from trips.planning import arrangements, edits
+from trips.planning import arrangements, edits, reservations
 from trips.planning.budget import budget_of
 from trips.planning.legs import flight_query, ground_query, leg_number, legs_of
 from trips.planning.needs import query_for_nights
@@ -218,8 +218,13 @@ def test_giving_a_train_its_time_keeps_the_fare_and_the_way_back():
     assert for_three[0].price == for_three[1].price != out.price
 
 
+def with_a_friends_flat(plan):
+    flat = reservations.own_stay(plan, "A friend's flat", plan.stops[0].arrive, plan.stops[0].depart)
+    return reservations.add_stay(plan, flat, sample_search, NOW)
+
+
 def test_the_travellers_own_stay_replaces_the_sample_and_is_not_searched_over(week):
-    plan = drafted(arrangements.add_stay(week, "A friend's flat", week.stops[0]).plan).plan
+    plan = drafted(with_a_friends_flat(week).plan).plan
 
     assert [(stay.title, stay.price) for stay in plan.of_kind(Kind.STAY)] == [("A friend's flat", None)]
 
@@ -253,7 +258,7 @@ def test_their_own_arrangement_does_not_override_a_pin(week):
     pinned = edits.pin(week, week.of_kind(Kind.STAY)[0].id).plan
 
     with pytest.raises(PlanError, match="pinned"):
-        arrangements.add_stay(pinned, "A friend's flat", week.stops[0])
+        with_a_friends_flat(pinned)
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_what_is_arranged_is_entered_and_never_searched(client, user):
         assert not page.saved
     flight = {"mode": "flight", "origin": "LGW", "destination": "BCN", "day": START}
     page.post("add_journey", **flight, departs="08:00", arrives="11:10")
-    page.post("add_stay", title="Casa Pilar", stop=1)
+    page.post("add_stay", title="Casa Pilar", check_in=START, check_out=page.plan.stops[0].depart)
     assert "Fly LGW to BCN" in page.tab("days")
     assert "Casa Pilar" in page.tab("stays")
 
