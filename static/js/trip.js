@@ -69,8 +69,20 @@ workspace.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id === "sheet" && !target.open) target.showModal();
 });
 
+// The dialog stays open for its other forms, and hides the toast, so the outcome takes this form's place.
+function tickOff(form) {
+  setTimeout(() => {
+    const outcome = Object.assign(document.createElement("p"), { className: "notice", role: "status", tabIndex: -1 });
+    outcome.textContent = [...toasts.querySelectorAll("p")].map((line) => line.textContent).join(" ");
+    form.replaceWith(outcome);
+    outcome.focus();
+    catchUp();
+  });
+}
+
 // Once the saved values have come back as a form's defaults, it can let go of what was typed.
 workspace.addEventListener("saved", ({ target }) => {
+  if (target.matches("[data-one-of-several]") && target.parentNode.querySelectorAll("form").length > 1) return tickOff(target);
   target.closest("dialog")?.close();
   if (target instanceof HTMLFormElement) setTimeout(() => catchUp().then(() => target.reset()));
 });

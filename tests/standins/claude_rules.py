@@ -51,6 +51,9 @@ def check(body, *, paused=()):
     """Raise `Rejected` for a request that Claude would refuse. It may end on a block in `paused`."""
     _check_parameters(body)
     _check_tools(body.get("tools", []))
+    if shape := body.get("output_config", {}).get("format"):
+        require(shape.get("type") == "json_schema", "output_config.format.type: must be json_schema")
+        _check_tools([{"name": "format", "strict": True, "input_schema": shape["schema"]}])
     messages = merged(body["messages"])
     last = messages[-1]["content"][-1]
     resuming = last in paused or {key: last[key] for key in last if key != "caller"} in paused

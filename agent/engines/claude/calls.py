@@ -55,12 +55,14 @@ class Call:
     error: str = ""  # a status and a type, never the API's message, which may quote the request
 
 
-def log_call(call: Call, turn_id: int, milliseconds: int) -> None:
-    turn = Turn.objects.filter(pk=turn_id).first()
+def log_call(
+    call: Call, milliseconds: int, *, turn_id: int | None = None, user_id: int | None = None
+) -> None:
+    turn = Turn.objects.filter(pk=turn_id).first() if turn_id else None
     billed = (call.usage.get("server_tool_use") or {}).get("web_search_requests") or 0
     row = ModelCall(
         turn=turn,
-        user_id=turn.author_id if turn else None,
+        user_id=turn.author_id if turn else user_id,
         model=call.model[:200],
         input_tokens=call.usage.get("input_tokens") or 0,
         cache_write_tokens=call.usage.get("cache_creation_input_tokens") or 0,

@@ -110,7 +110,7 @@ class ClaudeEngine:
                 logger.warning("A call to Claude in turn %s failed: %s", self._context.turn_id, call.error)
             elif not call.stop_reason:
                 call.error = "abandoned"
-            await quickly(log_call, call, self._context.turn_id, round((monotonic() - began) * 1000))
+            await quickly(log_call, call, round((monotonic() - began) * 1000), turn_id=self._context.turn_id)
 
     async def _follow_search(self, block: Block, call: Call) -> str:
         """Log it, and start a paragraph: what Claude says before and after a search comes with no gap."""
