@@ -2,7 +2,7 @@
 
 from django.urls import path, re_path
 
-from trips.views import actions, cards, exports, own, panels, sheets, tripfile
+from trips.views import actions, arranging, cards, compare, exports, own, panels, sheets, today, tripfile
 
 app_name = "trips"
 
@@ -21,9 +21,16 @@ _ACTIONS = {
     "save_brief": actions.save_brief,
     "save_allowances": actions.save_allowances,
     "search": actions.search,
+    "search_other": compare.search_other,
+    "compare_dates": compare.compare_dates,
+    "try_dates": compare.try_dates,
     "set_status": actions.set_status,
     "delete": actions.delete,
     "move": sheets.move,
+    "reorder": arranging.reorder,
+    "nudge": arranging.nudge,
+    "swap": arranging.swap,
+    "save_note": arranging.save_note,
     "add_activity": sheets.add_activity,
     "set_departure": sheets.set_departure,
     "add_journey": own.add_journey,
@@ -41,7 +48,10 @@ urlpatterns = [
     path("export/email/", exports.email, name="email_trip"),
     path("export/feed/open/", exports.open_feed, name="open_feed"),
     path("export/feed/close/", exports.close_feed, name="close_feed"),
+    path("compare/", compare.compare, name="compare"),
+    path("today/", today.today, name="today"),
     path("weather/", panels.weather, name="weather"),
+    path("nearby/", arranging.nearby, name="nearby"),
     path("revisions/", panels.revisions, name="revisions"),
     path("forms/<slug:name>/", sheets.sheet, name="sheet"),
     path("budget/", cards.card, {"kind": "budget"}, name="budget"),

@@ -9,16 +9,22 @@ from agent.confirmations import views as confirmations
 from agent.consumers import TripConsumer
 from agent.views import earlier_turns
 from trips.views.exports import feed
+from trips.views.today import current_trip
 from trips.views.tripfile import import_trip
-from voyager import admins, celery, views  # noqa: F401 (views queue their jobs through it)
+from voyager import admins, celery, offline, views  # noqa: F401 (views queue their jobs through it)
 
 admin.site.site_header = admin.site.site_title = "Voyager admin"
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("today/", current_trip, name="current_trip"),
+    path("app.webmanifest", offline.manifest, name="manifest"),
+    path("worker.js", offline.worker, name="worker"),
+    path("offline/", offline.home, name="offline_home"),
     path("trips/new/", views.new_trip, name="new_trip"),
     path("trips/import/", import_trip, name="import_trip"),
     path("trips/<slug:trip_id>/", views.trip, name="trip"),
+    path("trips/<slug:trip_id>/offline/", offline.trip_copy, name="offline_trip"),
     re_path(r"^trips/(?P<trip_id>[0-9a-f]+)/turns/(?P<last>[0-9]{1,18})/$", earlier_turns, name="turns"),
     path("trips/<slug:trip_id>/confirmation/", confirmations.paste, name="paste_confirmation"),
     path("trips/<slug:trip_id>/confirmation/read/", confirmations.read, name="read_confirmation"),

@@ -27,6 +27,7 @@ from trips.planning.plan import PlanError
 from trips.searches import Searches
 from trips.views.panels import TABS
 from trips.views.reading import Reading, access_for, traveller
+from trips.views.today import cards_from_now
 
 TRIPS_A_PAGE = 12
 COVERS = 6
@@ -111,11 +112,15 @@ def trip(request: HttpRequest, trip_id: str) -> HttpResponse:
     shown, earlier = transcript.page_of(reading)
     latest = shown[-1] if shown else None
     tab = TABS.get(request.GET.get("tab", ""), TABS["days"])
+    today = cards_from_now(reading)
+    is_under_way = any(card["is_now"] for card in today)
+    has_no_chat = latest is None and reading.trip.plan.items
     context = {
+        "today": today,
         "tabs": TABS.values(),
         "open_tab": tab,
         "panel": tab.draw(reading),
-        "side": "trip" if "tab" in request.GET or (latest is None and reading.trip.plan.items) else "chat",
+        "side": "trip" if "tab" in request.GET or is_under_way or has_no_chat else "chat",
         "exchanges": transcript.exchanges(reading, shown, latest),
         "earlier": earlier,
         "longest_message": settings.VOYAGER_MAX_MESSAGE_CHARS,

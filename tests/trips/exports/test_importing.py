@@ -86,7 +86,7 @@ def test_voyagers_own_file_comes_back_whole_and_as_the_files_word(bring, own_fil
         (i["id"], i["price"]) for i in own_file["items"]
     ]
     assert "Imported; the file says “Sample data”" in page.tab("days")
-    assert "Sample prices." in page.told
+    assert "sample-notice" in page.told
     assert "isn't in this trip's" in page.post("select", id=own_file["items"][0]["offer"]["id"])
     assert bring(again).plan == page.plan
 

@@ -9,9 +9,11 @@ from trips.views import own
 from trips.views.panels import TABS
 from trips.views.sheets import SHEETS
 
-READS = {"panel", "sheet", "revisions", "budget", "preview", "listing", "more", "weather"}
+READS = {"panel", "compare", "sheet", "revisions", "budget", "preview", "listing", "more", "weather"}
 READS |= {"trip_file"}
 READS |= {"export_sheet", "export"}
+READS |= {"today"}
+READS |= {"nearby"}
 WRITES = [pattern.name for pattern in urlpatterns if pattern.name not in READS]
 
 
@@ -20,10 +22,12 @@ def reads(page):
     listing = trip.listings.first().pk
     return [
         trip.get_absolute_url(),
+        reverse("offline_trip", args=[trip.pk]),
         reverse("turns", args=[trip.pk, 1]),
         *(page.url("panel", name) for name in TABS),
         *(page.url("sheet", name) for name in (*SHEETS, *own.SHEETS)),
-        *(page.url(name) for name in ("revisions", "budget", "trip_file", "weather")),
+        *(page.url(name) for name in ("revisions", "compare", "budget", "trip_file", "today", "weather")),
+        page.url("nearby"),
         *(page.url(name, listing) for name in ("listing", "more")),
         page.url("export_sheet"),
         page.url("export", "csv"),

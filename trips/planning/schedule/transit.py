@@ -149,7 +149,7 @@ def _departure(plan: Plan, index: int, place: Place, legs: Sequence[Item]) -> da
     for leg in reversed(legs):
         day = leg.first_day or stop.depart
         if leg.starts_at:
-            clock = leg.starts_at - MINUTE * _margin(leg)
+            clock = leg.starts_at - MINUTE * margin_before(leg)
         elif (minutes := _length(plan, leg)) and (clock or homeward):
             latest = instant(day, _HOME_BY, place.zone)
             leave = min(clock or latest, latest) - MINUTE * minutes
@@ -176,7 +176,8 @@ def _access(plan: Plan, leg: Item, end: Endpoint | None, stay: Position) -> int:
     return hop_minutes(plan, end.position if end else None, stay)
 
 
-def _margin(leg: Item) -> int:
+def margin_before(leg: Item) -> int:
+    """Minutes to allow at the airport or the station."""
     if leg.kind is not Kind.FLIGHT:
         return _STATION_MARGIN
     if isinstance(leg.offer, FlightOffer):

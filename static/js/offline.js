@@ -1,0 +1,40 @@
+// Tells the service worker which trips to keep, and clears what another account, or nobody, may not read.
+
+const SETTLED_MS = 1000;
+const { content: account, dataset } = document.querySelector("meta[name=account]");
+const head = document.getElementById("trip-head");
+
+async function forgetAllBut(kept) {
+  for (const name of await caches.keys()) {
+    if (name.startsWith("voyager-trips-") && name !== `voyager-trips-${kept}`) await caches.delete(name);
+  }
+}
+
+// Browsers offer neither on plain HTTP, other than on localhost.
+if (navigator.serviceWorker && window.caches) {
+  await forgetAllBut(account);
+  const registration = account && (await navigator.serviceWorker.register(dataset.worker).catch(() => null));
+  if (registration) keepCopies(await navigator.serviceWorker.ready);
+}
+
+function keepCopies(registration) {
+  let waiting;
+  function save() {
+    waiting = clearTimeout(waiting);
+    registration.active.postMessage({ account, copy: head?.dataset.copy });
+  }
+  save();
+  addEventListener("online", save);
+  if (!head) return;
+
+  let revision = parseInt(head.dataset.version);
+  head.addEventListener("morphed", () => {
+    if (revision === parseInt(head.dataset.version)) return;
+    revision = parseInt(head.dataset.version);
+    clearTimeout(waiting);
+    waiting = setTimeout(save, SETTLED_MS);
+  });
+  document.addEventListener("visibilitychange", () => waiting && save());
+  // The socket closes when the session ends or the trip is deleted.
+  document.addEventListener("htmx:wsClose", ({ detail }) => detail.event.code >= 4400 && save());
+}
