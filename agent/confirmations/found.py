@@ -12,7 +12,8 @@ from agent.storable import storable_text
 from providers.money import Money, parse_amount
 from providers.queries import Mode
 from trips.forms import fields
-from trips.forms.own import JourneyForm, OwnForm, ReservationForm, StayForm, Values, currencies
+from trips.forms.journeys import JourneyForm
+from trips.forms.own import OwnForm, ReservationForm, StayForm, Values, currencies
 from trips.planning.plan import Plan
 from trips.planning.updates import Arguments
 

@@ -4,15 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from providers.queries import RatesQuery
-from trips.forms.own import JourneyForm, OwnForm, RealPriceForm, ReservationForm, StayForm, form_for
+from trips.forms.journeys import JourneyForm
+from trips.forms.own import OwnForm, RealPriceForm, ReservationForm, StayForm
 from trips.planning import arrangements, prices, reservations
 from trips.planning.conditions import with_rates
-from trips.planning.plan import Change, Item, Plan, PlanError
+from trips.planning.plan import Change, Item, Kind, Plan, PlanError
 from trips.views.answers import Edit, changing, valid
 from trips.views.reading import Reading
 
 FORMS = {form.action: form for form in (JourneyForm, StayForm, ReservationForm)}
 SHEETS = (*FORMS, "edit", "set_price")
+
+
+def form_for(item: Item) -> type[OwnForm]:
+    return JourneyForm if item.is_transport else StayForm if item.kind is Kind.STAY else ReservationForm
 
 
 def sheet(reading: Reading, name: str, item: Item | None) -> str:

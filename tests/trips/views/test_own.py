@@ -4,17 +4,18 @@ import pytest
 from django.utils import timezone
 
 from agent.tools import views
+from providers.geo import Position
 from providers.money import Money
 from providers.queries import Mode
 from tests.page_kit import MARKUP, START, Page, as_submitted, planned
 from trips import changes, drafting
-from trips.forms.own import form_for
 from trips.planning import arrangements
 from trips.planning.budget import budget_of
 from trips.planning.draft import draft
 from trips.planning.plan import Kind
 from trips.planning.updates import BriefUpdate
 from trips.searches import Searches
+from trips.views.own import form_for
 
 
 def day(offset):
@@ -122,9 +123,10 @@ def test_a_train_keeps_the_estimated_fare_until_one_is_given(client, user):
 
 
 def test_a_stay_for_part_of_a_stop_leaves_the_rest_to_be_found(page):
-    save(page, "add_stay", **STAY | {"title": MARKUP})
+    save(page, "add_stay", **STAY | {"title": MARKUP}, location="https://maps.apple.com/?ll=41.3851,2.1734")
     own, rest = page.plan.of_kind(Kind.STAY)
     assert (own.last_day, rest.first_day, rest.last_day, rest.is_sample) == (day(2), day(2), day(4), True)
+    assert own.position == Position(41.3851, 2.1734)
     assert "<img src=x" not in page.client.get(page.url("sheet", "edit"), {"id": own.id}).text
     assert "Nothing has changed" in resave(page, own)
     resave(page, own, check_out=day(4))
@@ -157,6 +159,8 @@ def test_a_ticket_takes_the_place_of_the_planned_visit_and_holds_its_time(page):
         ("add_journey", RETURN | {"price": "£40"}, "Choose its currency"),
         ("add_stay", STAY | {"check_out": START}, "after check-in"),
         ("add_stay", STAY | {"check_out": day(367)}, "don't match the trip"),
+        ("add_stay", STAY | {"location": "2.1734, 41.3851"}, "km from Barcelona"),
+        ("add_stay", STAY | {"location": "https://maps.app.goo.gl/abc"}, "short link"),
         ("add_stay", STAY | {"price": "-3"}, "not an amount"),
         ("add_reservation", {"title": "Opera", "day": day(30)}, "isn't a day at any stop"),
     ],
