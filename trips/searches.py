@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from typing import Protocol
 
 from django.db import connections
@@ -15,7 +16,7 @@ from providers.offers import Offer
 from providers.queries import OfferQuery, Query, StayQuery
 from providers.quota import Payer, paid_by
 from providers.results import Result
-from providers.sources.registry import is_available
+from providers.sources.registry import is_available, kind_of
 from trips import ranking
 from trips.models import Listing, Trip
 from trips.planning.brief import MAX_STOPS
@@ -135,6 +136,10 @@ def find_offer(trip: Trip, offer_id: str) -> tuple[Offer, Query]:
         trip.listings.order_by("-pk").values_list("pk", "offer_ids", "search__kind")[:LISTINGS_RECALLED]
     )
     likely = [pk for pk, ids, _ in recent if offer_id in ids][:1]
+    # The tables show all of a search's flights or stays, and the newest price is the one that counts.
+    newer = [pk for pk, _, kind in recent if kind in ("flights", "stays") and pk > max(likely, default=0)]
+    stored = trip.listings.filter(pk__in=newer).order_by("-pk").values_list("pk", "search__offers")
+    likely = [pk for pk, offers in stored if any(offer["id"] == offer_id for offer in offers)][:1] or likely
     # The page shows all of a stop's sights, not only their short list.
     for listing_id in likely or [pk for pk, _, kind in recent if kind == "experiences"][:MAX_STOPS]:
         result = result_of(trip.listings.select_related("search").get(pk=listing_id))
@@ -182,5 +187,13 @@ def _side_by_side(
         yield from map(timed, queries)
         return
     with ThreadPoolExecutor(AT_ONCE, "search") as pool:
-        for future in as_completed([pool.submit(in_worker, query) for query in queries]):
+        for future in as_completed([pool.submit(in_worker, query) for query in _kinds_in_turn(queries)]):
             yield future.result()
+
+
+def _kinds_in_turn(queries: Sequence[Query]) -> list[Query]:
+    """One of each kind first, so that sources which are down are waited for together, not in turn."""
+    kinds: dict[str, list[Query]] = {}
+    for query in queries:
+        kinds.setdefault(kind_of(query), []).append(query)
+    return [query for turn in zip_longest(*kinds.values()) for query in turn if query]

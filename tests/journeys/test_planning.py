@@ -23,7 +23,7 @@ def test_from_one_sentence_to_a_trip_and_four_follow_ups(page):
     expect(tab(page, "Days")).to_contain_text("Sagrada Família")
     assert page.locator(".day").count() >= 8
 
-    budget = tab(page, "Budget")
+    budget = tab(page, "Budget").get_by_role("group", name="Costs by category")
     lines = [dollars(cell) for cell in budget.locator("tbody td:nth-of-type(3)").all_inner_texts()]
     assert sum(lines) == dollars(budget.locator("tfoot td:nth-of-type(3)").inner_text()) <= 4000
 
@@ -103,6 +103,7 @@ def test_the_form_then_a_concession_when_nothing_fits(page):
     page.get_by_role("button", name="Plan my trip").click()
 
     expect(page.locator("#toasts")).to_contain_text("Nothing fits")
+    page.locator(".decision > summary", has_text="Spend").click()
     page.get_by_role("button", name=re.compile("Apply Spend")).click()
     expect(page.locator("#trip-head")).to_contain_text("No problems")
     page.get_by_role("button", name="Enter the departure time").first.click()

@@ -20,13 +20,14 @@ from trips.planning.briefing import open_question
 from trips.planning.budget import LEFT_OUT
 from trips.planning.checks import to_confirm
 from trips.planning.conditions import forecast_queries, forecasts_in
+from trips.planning.daily_costs import costs_by_day
 from trips.planning.findings import Level
 from trips.planning.legs import is_home_leg, leg_number, legs_of
 from trips.planning.plan import Kind
 from trips.planning.requirements import describe
 from trips.planning.search_words import title_of
 from trips.searches import Searches
-from trips.views import timeline
+from trips.views import charts, compare, timeline
 from trips.views.cards import for_tab
 from trips.views.reading import Reading, access_for
 from trips.views.scenes import scenes
@@ -108,7 +109,14 @@ def _budget(reading: Reading) -> Context:
         for theirs in map(plan.rates.rate, sorted(foreign))
         if ours and theirs
     ]
-    return {"form": AllowancesForm(plan), "rates": rates, "left_out": LEFT_OUT}
+    return {
+        "form": AllowancesForm(plan),
+        "rates": rates,
+        "left_out": LEFT_OUT,
+        "bars": charts.by_category(reading.budget),
+        "chart": charts.by_day(costs_by_day(plan)),
+        "ceiling_each": plan.brief.budget and plan.brief.budget / plan.brief.party.size,
+    }
 
 
 def _checks(reading: Reading) -> Context:
@@ -142,6 +150,7 @@ TABS = {
         Tab("days", "Days", "calendar-days", _days),
         Tab("travel", "Travel", "plane", _travel),
         Tab("stays", "Stays", "bed-double", _stays),
+        Tab("compare", "Compare", "table-2", compare.context),
         Tab("things", "Things to do", "compass", _things),
         Tab("budget", "Budget", "wallet", _budget),
         Tab("checks", "Checks", "shield-check", _checks),
