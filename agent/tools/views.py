@@ -58,6 +58,7 @@ def trip(plan: Plan) -> dict[str, Any]:
         stops=_stops(plan),
         days=days,
         ideas=[_line(i) for i in plan.ideas],
+        notes=plan.notes,
     )
 
 
@@ -166,6 +167,7 @@ def _line(item: Item) -> str:
     flags = {"sample": item.is_sample, "pinned": item.pinned, "booked": item.booked}
     flags["price entered by the traveller"] = item.has_own_price
     flags["estimate"] = item.receipt.estimated and bool(price)
+    is_routine = item.allowance or (item.placeholder and not item.chosen)  # Voyager wrote its note
     parts = (
         f"[{item.id}]",
         times,
@@ -173,6 +175,7 @@ def _line(item: Item) -> str:
         until,
         price,
         *(name for name, is_set in flags.items() if is_set),
+        f"(note: {item.note})" if item.note and not is_routine else "",
     )
     return " ".join(part for part in parts if part)
 

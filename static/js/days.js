@@ -47,12 +47,12 @@ function mark() {
   caption.textContent = document.getElementById(current).dataset.caption;
   caption.className = `map-caption ${list.hueOf(current)}`;
   map.frame.querySelector("[data-whole]").ariaPressed = whole;
+  light(lit);
 }
 
 function draw() {
   map.draw(scenes, current, whole);
   mark();
-  light(lit);
 }
 
 function choose(id, { frame = true } = {}) {
@@ -141,7 +141,10 @@ function toggle(name, on) {
 }
 workspace.addEventListener("click", ({ target }) => {
   const name = target.closest("[data-toggle]")?.dataset.toggle;
-  if (name) toggle(name, !workspace.hasAttribute(`data-${name}`));
+  if (!name) return;
+  toggle(name, !workspace.hasAttribute(`data-${name}`));
+  // The list has reflowed, so go back to the day that was in view.
+  if (name === "folded" && map && panel.scrollTop) document.getElementById(current).scrollIntoView();
 });
 
 panel.addEventListener("morphed", update);

@@ -16,7 +16,7 @@ export class TripMap {
   constructor(frame, list) {
     Object.assign(this, { frame, list });
     const canvas = frame.querySelector(".map-canvas");
-    this.#map = L.map(canvas, { attributionControl: false, zoomControl: false, trackResize: false, minZoom: 0, maxZoom: 19 });
+    this.#map = L.map(canvas, { attributionControl: false, zoomControl: false, trackResize: false, zoomSnap: 0.5, maxZoom: 19 });
     this.#map.addLayer(L.gridLayer({ className: "map-grid", tileSize: 128 })).addLayer(this.#drawn);
     if (frame.dataset.tiles) this.#map.addLayer(L.tileLayer(frame.dataset.tiles, { className: "map-tiles", maxZoom: 19, updateWhenIdle: true }));
     this.#map.addControl(L.control.zoom({ position: "bottomright" })).addControl(L.control.scale({ imperial: false }));
@@ -72,7 +72,7 @@ export class TripMap {
     this.#unframed = this.frame.clientHeight ? null : points;
     if (this.#unframed) return;
     this.framed = points;
-    const [side, top] = this.frame.clientHeight < 300 ? [22, 50] : [48, 72];
+    const [side, top] = this.frame.clientHeight < 300 ? [20, 28] : [48, 72];
     const maxZoom = points.length > 1 ? STREET_ZOOM + 1 : TOWN_ZOOM;
     this.#map.invalidateSize().fitBounds(points, { paddingTopLeft: [side, top], paddingBottomRight: [48, side], maxZoom, animate });
   }

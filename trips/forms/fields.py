@@ -29,9 +29,9 @@ def clock(label: str, *, required: bool = False, help_text: str = "") -> forms.T
     return forms.TimeField(label=label, required=required, help_text=help_text, widget=widget)
 
 
-def text(label: str, placeholder: str = "", *, required: bool = False) -> forms.CharField:
+def text(label: str, placeholder: str = "", *, required: bool = False, longest: int = 120) -> forms.CharField:
     widget = forms.TextInput({"placeholder": placeholder, "autocomplete": "off"})
-    return forms.CharField(label=label, required=required, max_length=120, widget=widget)
+    return forms.CharField(label=label, required=required, max_length=longest, widget=widget)
 
 
 def number(label: str, most: int, placeholder: str = "") -> forms.IntegerField:

@@ -7,7 +7,9 @@ from django import forms
 
 from trips.forms import fields
 from trips.planning import words
-from trips.planning.plan import Plan, days_between
+from trips.planning.edits import MAX_TITLE
+from trips.planning.map_links import LONGEST_LINK, Marked, is_link, read_link
+from trips.planning.plan import Plan, PlanError, days_between
 
 
 class OnADay(forms.Form):
@@ -24,9 +26,24 @@ class OnADay(forms.Form):
 
 
 class ActivityForm(OnADay):
-    title = fields.text("Name", "A sight, a restaurant, a cooking class…", required=True)
+    title = fields.text("Name", "A sight, a restaurant, a cooking class…", longest=LONGEST_LINK)
+    link = fields.text("Map link or coordinates", "Optional", longest=LONGEST_LINK)
     meal = fields.tick("It's a meal")
-    field_order = ["title", "day", "time", "meal"]
+    idea = fields.tick("Only an idea, on no day yet")
+    field_order = ["title", "link", "day", "time", "meal", "idea"]
+
+    @property
+    def marked(self) -> Marked:
+        """A link works in either box."""
+        title, link = self.cleaned_data["title"], self.cleaned_data["link"]
+        if not link and is_link(title):
+            title, link = "", title
+        if len(title) > MAX_TITLE:
+            raise PlanError(f"A name can have up to {MAX_TITLE} characters.")
+        read = read_link(link) if link else Marked()
+        if not (title or read.name):
+            raise PlanError("Give this spot a name." if link else "Give a name, or paste a map link.")
+        return Marked(title or read.name[:MAX_TITLE], read.position)
 
 
 class DepartureForm(forms.Form):

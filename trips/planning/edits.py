@@ -64,8 +64,7 @@ def look_up(plan: Plan, title: str, stops: Sequence[Stop], search: Search, *, me
 
 def add(plan: Plan, item: Item, day: date | None = None, clock: time | None = None) -> Change:
     """Put an activity in the trip, or among its ideas if no day has room for it."""
-    if len(plan.items) + len(plan.ideas) >= MAX_ITEMS:
-        raise PlanError(f"A trip holds up to {MAX_ITEMS} items. Remove some first.")
+    _require_room(plan)
     if already := next((other for other in plan.items if other.id == item.id), None):
         if day in (None, already.first_day) and clock is None:
             return Change(plan, f"Already in the trip: {describe_item(already)}")
@@ -87,6 +86,13 @@ def add(plan: Plan, item: Item, day: date | None = None, clock: time | None = No
             titles = words.listing(sight.title for sight in minor)
             notes.append(f"To stay within the budget, I moved {titles} to your ideas.")
     return Change(placed, f"Added {describe_item(added)}", tuple(notes))
+
+
+def add_idea(plan: Plan, item: Item) -> Change:
+    _require_room(plan)
+    if already := next((other for other in (*plan.items, *plan.ideas) if other.id == item.id), None):
+        return Change(plan, f"Already in the trip: {describe_item(already)}")
+    return Change(plan.shelved(replace(item, chosen=True)), f"Kept {item.title} as an idea")
 
 
 def move(plan: Plan, item_id: str, day: date | None = None, clock: time | None = None) -> Change:
@@ -111,7 +117,7 @@ def pin(plan: Plan, item_id: str, *, pinned: bool = True) -> Change:
     item = plan.item(item_id)
     if item.first_day is None:
         raise PlanError(f"{item.title} isn't on a day, so there is nothing to pin it to.")
-    ticket = [replace(part, pinned=pinned) for part in _bought_with(item, plan)]
+    ticket = [replace(part, pinned=pinned) for part in plan.ticket_of(item)]
     return Change(plan.with_items(*ticket), f"{'Pinned' if pinned else 'Unpinned'} {item.title}")
 
 
@@ -132,7 +138,7 @@ def remove(plan: Plan, item_id: str, search: Search) -> Change:
     _refuse_if_booked(item)
     if item.allowance:
         raise PlanError("An allowance can't be removed, but you can set it to zero in the brief.")
-    parts = _bought_with(item, plan)
+    parts = plan.ticket_of(item)
     rest = plan.without(parts)
     if item.kind is Kind.FLIGHT:
         rest = with_transfers(rest, search)
@@ -179,6 +185,11 @@ def stop_on(plan: Plan, day: date) -> Stop:
     raise PlanError(f"{words.day(day)} {day.year} isn't a day at any stop. You are there from {there}.")
 
 
+def _require_room(plan: Plan) -> None:
+    if len(plan.items) + len(plan.ideas) >= MAX_ITEMS:
+        raise PlanError(f"A trip holds up to {MAX_ITEMS} items. Remove some first.")
+
+
 def _placed(plan: Plan, item: Item, day: date | None, clock: time | None) -> Plan:
     if clock and not day:
         raise PlanError("Say on which day as well as at what time.")
@@ -195,13 +206,6 @@ def _length(item: Item) -> int:
     if item.starts_at and item.ends_at:
         return (item.ends_at - item.starts_at) // timedelta(minutes=1)
     return item.minutes or USUAL_MINUTES
-
-
-def _bought_with(item: Item, plan: Plan) -> list[Item]:
-    """The flights of one ticket come and go together."""
-    if item.kind is not Kind.FLIGHT or item.offer is None:
-        return [item]
-    return [other for other in plan.items if other.offer and other.offer.id == item.offer.id]
 
 
 def _refuse_if_booked(item: Item) -> None:

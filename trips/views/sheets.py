@@ -12,7 +12,9 @@ from providers.offers import GroundOffer
 from providers.queries import Mode
 from trips.access import Role
 from trips.forms.items import ActivityForm, DepartureForm, OnADay
+from trips.forms.notes import NoteForm
 from trips.planning import arrangements, edits
+from trips.planning.marked import item_at
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError
 from trips.views import own
 from trips.views.answers import Edit, changing, valid
@@ -27,10 +29,12 @@ def move(edit: Edit, plan: Plan) -> Change:
 
 @changing
 def add_activity(edit: Edit, plan: Plan) -> Change:
-    said = valid(ActivityForm(plan, edit.data)).cleaned_data
-    stops = [edits.stop_on(plan, said["day"])] if said["day"] else plan.stops
-    item = edits.look_up(plan, said["title"], stops, edit.searches, meal=said["meal"])
-    change = edits.add(plan, item, said["day"], said["time"])
+    form = valid(ActivityForm(plan, edit.data))
+    said = form.cleaned_data
+    day = None if said["idea"] else said["day"]
+    stops = [stop for stop in plan.stops if day is None or stop.arrive <= day <= stop.depart]
+    item = item_at(plan, form.marked, stops, edit.searches, meal=said["meal"])
+    change = edits.add_idea(plan, item) if said["idea"] else edits.add(plan, item, day, said["time"])
     return replace(change, notes=(item.note, *change.notes)) if item.note else change
 
 
@@ -59,7 +63,7 @@ def _timed(leg: Item, plan: Plan, departs: time, arrives: time | None) -> Item:
 
 @dataclass(frozen=True)
 class Sheet:
-    title: str  # {} is the item's
+    title: str  # {} is the item's, or else the trip's
     button: str
     form: Callable[[Plan, dict[str, object]], forms.Form]
 
@@ -70,6 +74,9 @@ SHEETS = {
     "move": Sheet("Move {}", "Move", lambda plan, start: OnADay(plan, initial=start, auto_id=_ID)),
     "add_activity": Sheet(
         "Add something to do", "Add", lambda plan, start: ActivityForm(plan, initial=start, auto_id=_ID)
+    ),
+    "save_note": Sheet(
+        "{}", "Save", lambda plan, start: NoteForm(on_item=bool(start["id"]), initial=start, auto_id=_ID)
     ),
     "set_departure": Sheet(
         "{}", "Save the time", lambda plan, start: DepartureForm(initial=start, auto_id=_ID)
@@ -89,14 +96,20 @@ def sheet(request: HttpRequest, trip_id: str, name: str) -> HttpResponse:
         return HttpResponse(reading.draw("trips/refused.html", problem=error), headers={"HX-Reswap": "none"})
     if name in own.SHEETS:
         return HttpResponse(own.sheet(reading, name, item))
-    start: dict[str, object] = {"day": item.first_day if item else request.GET.get("day")}
+    start: dict[str, object] = {
+        "id": item_id,
+        "day": item.first_day if item else request.GET.get("day"),
+        "link": request.GET.get("link"),
+        "text": item.note if item else plan.notes,
+        "seen": reading.trip.revision,
+    }
     if item and item.starts_at and item.ends_at and item.is_transport:
         start |= {"departs": item.starts_at.time()}
     html = reading.draw(
         "trips/sheet.html",
         action=f"trips:{name}",
         item=item,
-        title=SHEETS[name].title.format(item.title if item else ""),
+        title=SHEETS[name].title.format(item.title if item else reading.trip.title),
         button=SHEETS[name].button,
         form=SHEETS[name].form(plan, start),
     )

@@ -86,7 +86,8 @@ def entries_for(items: Sequence[Item], plan: Plan, findings: Sequence[Finding]) 
         return plan.convert(price) if price and price.currency != plan.currency else None
 
     return [
-        Entry(item, "whole", converted(item.price), beside[item.id], _hours(item, plan)) for item in items
+        Entry(item, "whole", converted(item.price), beside[item.id], hours_on(item, plan, item.first_day))
+        for item in items
     ]
 
 
@@ -129,11 +130,11 @@ def _shown_beside(finding: Finding) -> Iterator[str]:
         yield repaired if repaired in finding.item_ids else finding.item_ids[0]
 
 
-def _hours(item: Item, plan: Plan) -> str:
-    stop = plan.stop_on(item.first_day) if item.first_day else None
-    if not (item.first_day and stop and isinstance(stop.place, Place)):
+def hours_on(item: Item, plan: Plan, day: date | None) -> str:
+    stop = plan.stop_on(day) if day else None
+    if not (day and stop and isinstance(stop.place, Place)):
         return ""
-    spans = open_spans(item.opening_hours, stop.place, item.first_day)
+    spans = open_spans(item.opening_hours, stop.place, day)
     if not spans:
         return "" if spans is None else "Closed that day"
     times = ["–".join("{:02}:{:02}".format(*divmod(minute, 60)) for minute in span) for span in spans]

@@ -18,7 +18,7 @@ from trips.planning.schedule.town import Town, price_of
 from trips.planning.schedule.wishes import Claim, Wish, is_ruled_out, is_worth_offering
 from trips.planning.settle import daily_allowance
 
-_FURTHEST_KM = 200  # from a stop, for something to be visited from it
+FURTHEST_KM = 200  # from a stop, for something to be visited from it
 _LONGEST_APPOINTMENT = timedelta(hours=12)  # anything longer is a pass or a hire, and blocks nothing
 _NIGHTS_FOR_A_DAY_TRIP = 5
 _SHORTLIST = 1.5  # candidates weighed, for each visit that the days could hold
@@ -100,7 +100,7 @@ def _is_own_pick(item: Item) -> bool:
     return isinstance(item.offer, Experience) and not item.chosen and item.starts_at is not None
 
 
-def _takes_time(item: Item) -> bool:
+def takes_time(item: Item) -> bool:
     if item.kind is Kind.OTHER and item.starts_at and item.ends_at:
         return item.ends_at - item.starts_at <= _LONGEST_APPOINTMENT
     return item.starts_at is not None and (item.is_activity or item.kind is Kind.OTHER)
@@ -114,7 +114,7 @@ def _place_of(plan: Plan, item: Item) -> Place | None:
         if own or _is_own_pick(item):
             return own
     if position := item.position:
-        stops = [pair for pair in stops if position.km_to(pair[1].position) <= _FURTHEST_KM]
+        stops = [pair for pair in stops if position.km_to(pair[1].position) <= FURTHEST_KM]
         stops.sort(key=lambda pair: position.km_to(pair[1].position))
     else:
         stops.sort(key=lambda pair: (pair[0].arrive != item.first_day, -pair[0].nights))
@@ -172,7 +172,7 @@ def _towns(
         if (place := _place_of(plan, item)) and place.id in free and (asked_for or not unwanted):
             wishes[place.id].append(Wish(item, Claim.ASKED_FOR if asked_for else Claim.PLANNED))
     moving = {item.id for item in movable}
-    fixed = [item for item in plan.items if _takes_time(item) and item.id not in moving]
+    fixed = [item for item in plan.items if takes_time(item) and item.id not in moving]
     money = _money_left(plan)
     towns = []
     for place_id, own in free.items():
