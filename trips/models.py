@@ -145,3 +145,25 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return f"Search {self.search_id} for trip {self.trip_id}"
+
+
+def feed_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class CalendarFeed(models.Model):
+    """One person's private link to a trip's calendar. Deleting the row revokes it."""
+
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="feeds")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    token = models.CharField(max_length=32, unique=True, default=feed_token, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["trip", "user"], name="one_feed_for_each_person")]
+
+    def __str__(self) -> str:
+        return f"Calendar feed for trip {self.trip_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("calendar_feed", args=[self.token])

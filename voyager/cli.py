@@ -11,7 +11,16 @@ from voyager import database
 
 # These need no tables, or manage the migrations themselves.
 _WITHOUT_MIGRATING = frozenset(
-    {"check", "check_trip", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}
+    {
+        "check",
+        "check_trip",
+        "export",
+        "makemigrations",
+        "migrate",
+        "showmigrations",
+        "sqlmigrate",
+        "squashmigrations",
+    }
 )
 _DJANGO_CHECK_OPTIONS = ("--deploy", "--tag", "-t", "--list-tags", "--database", "--fail-level")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 
 import psycopg
 import redis
@@ -18,11 +19,13 @@ from providers import breaker, quota
 from providers.services import SERVICES, Service, label_of, without_keys
 from providers.sources import registry
 from providers.sources.base import SourceError
+from trips.exports import fonts
 from voyager import database
 
 CONNECT_SECONDS = 5
 CLAUDE_SECONDS = 60
 
+_ASK_FOR_A_CONTACT = ("wikivoyage", "overpass")
 _LOCAL_LABELS = {"sample": "sample data", "starter": "starter sights", "estimate": "estimates"}
 
 
@@ -56,6 +59,7 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
         yield Diagnosis("Email", State.OFF, "No EMAIL_URL, so emails are saved in the data folder.")
     else:
         yield _tried("Email", _email) if live else Diagnosis("Email", State.SET_UP, "By EMAIL_URL.")
+    yield _fonts()
     if not settings.ANTHROPIC_API_KEY:
         yield Diagnosis("Claude", State.OFF, "No ANTHROPIC_API_KEY, so the offline engine plans.")
     else:
@@ -84,7 +88,7 @@ def _service(service: Service, *, live: bool, has_tables: bool) -> Iterator[Diag
     elif not has_tables:
         yield Diagnosis(service.label, State.SET_UP, "Not checked further, for want of the database.")
     elif not live:
-        yield Diagnosis(service.label, State.SET_UP, _standing(service))
+        yield Diagnosis(service.label, State.SET_UP, _standing(service) + _advice(service))
     else:
         # A key that no search uses yet is tried too.
         for kind in served or [
@@ -92,6 +96,12 @@ def _service(service: Service, *, live: bool, has_tables: bool) -> Iterator[Diag
         ]:
             name = f"{service.label}, {kind.replace('_', ' ')}" if len(served) > 1 else service.label
             yield _tried(name, partial(_probe, service, kind))
+
+
+def _advice(service: Service) -> str:
+    if service.name in _ASK_FOR_A_CONTACT and not settings.VOYAGER_CONTACT:
+        return " Set VOYAGER_CONTACT, or it may limit or refuse this server."
+    return ""
 
 
 def _why_off(service: Service) -> str:
@@ -127,7 +137,8 @@ def _tried(name: str, check: Callable[[], str]) -> Diagnosis:
 
 def _probe(service: Service, kind: str) -> str:
     breaker.reset(service)  # whoever runs this wants to know how it is now
-    return str(registry.source_named(kind, service.name).probe())  # type: ignore[attr-defined]
+    found = str(registry.source_named(kind, service.name).probe())  # type: ignore[attr-defined]
+    return f"{found.removesuffix('.')}.{_advice(service)}"
 
 
 def _database() -> str:
@@ -147,6 +158,16 @@ def _redis() -> str:
     ) as client:
         client.ping()
     return "It answers. Periodic jobs need Celery's worker and beat."
+
+
+def _fonts() -> Diagnosis:
+    if settings.VOYAGER_FONT_DIR and not Path(settings.VOYAGER_FONT_DIR).expanduser().is_dir():
+        return Diagnosis("PDF fonts", State.FAILED, "VOYAGER_FONT_DIR is not a folder.")
+    try:
+        fonts.require(fonts.SAMPLES)
+    except fonts.MissingFont as missing:
+        return Diagnosis("PDF fonts", State.SET_UP, str(missing))  # only some trips need them
+    return Diagnosis("PDF fonts", State.WORKS, "Latin, Greek, Cyrillic, CJK, Arabic and Thai.")
 
 
 def _email() -> str:

@@ -6,7 +6,7 @@ import re
 from providers.services import without_keys
 
 _SECRETS = re.compile(
-    r"(/first-admin/|/password/reset/key/|/confirm-email/|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
+    r"(/first-admin/|/password/reset/key/|/confirm-email/|/calendar/|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
     r"|(://)[^\s/@]*:[^\s/@]+(?=@)"
 )
 

@@ -6,7 +6,6 @@ from datetime import date, datetime
 
 from providers import places
 from providers.money import Money
-from providers.offers import Experience
 from trips.details import without_details
 from trips.exports.entries import Entry, ending_of, entry_of
 from trips.planning import words
@@ -15,12 +14,10 @@ from trips.planning.budget import LEFT_OUT, Budget, budget_of
 from trips.planning.checks import check, to_confirm
 from trips.planning.findings import Level
 from trips.planning.plan import Kind, Plan
-from trips.planning.provenance import source_name
 from trips.planning.settle import in_order
 
-SAMPLE_NOTICE = "Prices marked “sample” are made up to show how the trip could look. They can't be booked."
+SAMPLE_NOTICE = "Anything marked “sample” is made up, to show how the trip could look. It can't be booked."
 SMALL_PRINT = "Times are local. Prices are for the whole party, and “about” marks an estimate."
-_NOT_SOURCES = frozenset({"traveller", "unverified", "allowance", "estimate"})
 
 
 @dataclass(frozen=True)
@@ -82,6 +79,10 @@ class Document:
     locale: str
 
     @property
+    def travellers(self) -> str:
+        return f"{self.party} from {self.origin}" if self.origin else self.party
+
+    @property
     def travel(self) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.entries if entry.kind in (Kind.FLIGHT, Kind.GROUND))
 
@@ -106,6 +107,8 @@ def document_of(plan: Plan, *, now: datetime, locale: str = "en_US", kept: bool 
     plan = in_order(without_details(plan) if kept else plan)
     findings = check(plan, now=now) if plan.items else ()
     entries = tuple(entry_of(item, plan, findings, locale) for item in plan.items)
+    ideas = tuple(entry_of(idea, plan, (), locale) for idea in plan.ideas)
+    credits = dict.fromkeys(credit for entry in (*entries, *ideas) for credit in entry.credits)
     days = plan.days
     return Document(
         title=plan.title or words.listing(stop.place.name for stop in plan.stops) or "Trip",
@@ -115,13 +118,13 @@ def document_of(plan: Plan, *, now: datetime, locale: str = "en_US", kept: bool 
         places=_places(plan),
         entries=entries,
         days=_days(plan, entries),
-        ideas=tuple(entry_of(idea, plan, (), locale) for idea in plan.ideas),
+        ideas=ideas,
         costs=_costs(plan, locale),
         errors=tuple(finding.message for finding in findings if finding.level is Level.ERROR),
         warnings=tuple(finding.message for finding in findings if finding.level is Level.WARNING),
         to_confirm=tuple(entry.message for entry in to_confirm(plan, findings)),
-        notice=SAMPLE_NOTICE if any(item.receipt.synthetic for item in (*plan.items, *plan.ideas)) else "",
-        credits=_credits(plan),
+        notice=SAMPLE_NOTICE if any(entry.sample for entry in (*entries, *ideas)) else "",
+        credits=f"Sources: {'; '.join(credits)}." if credits else "",
         made_at=now,
         locale=locale,
     )
@@ -189,12 +192,3 @@ def _cost_notes(plan: Plan, budget: Budget, locale: str) -> Iterator[str]:
             worth = f"{new.per_euro / old.per_euro:.5g}"
             day = words.span(as_of, as_of, year=True)
             yield f"1 {currency} = {worth} {plan.currency} on {day} ({sources})."
-
-
-def _credits(plan: Plan) -> str:
-    names: list[str] = []
-    for item in (*plan.items, *plan.ideas):
-        credited = item.offer.credits if isinstance(item.offer, Experience) else ()
-        sources = {item.receipt.source, item.offer.receipt.source} if item.offer else {item.receipt.source}
-        names += credited or map(source_name, sorted(sources - _NOT_SOURCES))
-    return f"Sources: {'; '.join(dict.fromkeys(filter(None, names)))}." if any(names) else ""

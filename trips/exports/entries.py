@@ -15,10 +15,12 @@ from trips.planning import words
 from trips.planning.budget import Category, category_of
 from trips.planning.findings import Finding, Level
 from trips.planning.plan import Endpoint, Item, Kind, Plan
-from trips.planning.provenance import source_name, terms, warnings_on
+from trips.planning.provenance import claimed_source, source_name, terms, warnings_on
 
 Part = Literal["whole", "arrival", "check-out"]
 Basis = Literal["quoted", "estimated", "sample", "unknown"]
+
+_NOT_SOURCES = frozenset({"traveller", "unverified", "allowance", "estimate"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,7 @@ class Entry:
     warnings: tuple[str, ...] = ()  # sentences that go wherever its price does
     problems: tuple[str, ...] = ()  # the checker's errors and warnings about it
     booked: bool = False
+    sample: bool = False  # made up, even if the traveller has given it a real price
     minor: bool = False  # a meal with no venue, a check-out, an arrival
     price: str = ""  # "$2,140, sample", "about €15 (≈ $16.41)", "price unknown"
     cost: Money | None = None  # as quoted
@@ -54,6 +57,7 @@ class Entry:
     basis: Basis = "unknown"
     category: Category = Category.OTHER
     source: str = ""
+    credits: tuple[str, ...] = ()  # those from outside that it draws on
     source_url: str = ""
     location: str = ""  # for a person, or a map's search box
     position: Position | None = None
@@ -91,6 +95,7 @@ def entry_of(item: Item, plan: Plan, findings: Sequence[Finding], locale: str) -
             if len(finding.item_ids) <= 2  # one about many items is left to the list of checks
         ),
         booked=item.booked,
+        sample=item.is_sample,
         minor=item.placeholder and not offer,
         price=_price(item, plan, locale),
         cost=item.price,
@@ -98,6 +103,7 @@ def entry_of(item: Item, plan: Plan, findings: Sequence[Finding], locale: str) -
         basis=_basis(item),
         category=category_of(item),
         source=source_name(item.receipt.source),
+        credits=_credits(item),
         source_url=item.receipt.url if item.receipt.url.startswith(("https://", "http://")) else "",
         location=location,
         position=position,
@@ -161,6 +167,9 @@ def _zone(moment: datetime | None, end: Endpoint | None, plan: Plan) -> str | No
 
 def _facts(item: Item, journey: Journey | None) -> Iterator[str]:
     offer = item.offer
+    yield item.service
+    yield "sample, with a real price" if item.is_sample and not item.receipt.synthetic else ""
+    yield "booked, says the imported file" if item.booking_claimed and not item.booked else ""
     if item.kind is Kind.STAY:
         if item.first_day and item.last_day and item.first_day < item.last_day:
             nights = words.count((item.last_day - item.first_day).days, "night")
@@ -196,6 +205,14 @@ def _flights(journey: Journey | None) -> Iterator[str]:
 def _fare_terms(item: Item) -> list[str]:
     found = terms(item.offer) if item.kind is Kind.FLIGHT and not item.journey else []
     return [". ".join(found) + "."] if found else []
+
+
+def _credits(item: Item) -> tuple[str, ...]:
+    if isinstance(item.offer, Experience) and item.offer.credits:
+        return item.offer.credits
+    sources = {item.receipt.source, item.offer.receipt.source} if item.offer else {item.receipt.source}
+    outside = (source for source in sorted(sources) if claimed_source(source) not in _NOT_SOURCES)
+    return tuple(filter(None, map(source_name, outside)))
 
 
 def _basis(item: Item) -> Basis:

@@ -36,7 +36,7 @@ def printable(line: str) -> str:
 def _heading(document: Document) -> list[str]:
     return [
         document.title,
-        f"  {document.party}" + (f" from {document.origin}" if document.origin else ""),
+        f"  {document.travellers}",
         *(f"  {p.name}, {p.dates}" + (f" ({p.nights})" if p.nights else "") for p in document.places),
     ]
 

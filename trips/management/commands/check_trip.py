@@ -1,21 +1,18 @@
 import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 
 from trips.exports import tripfile
-from trips.management.options import add_today, now_from
+from trips.exports.text import printable
+from trips.management.options import add_today, now_from, plan_in
 from trips.planning import words
 from trips.planning.budget import budget_of
 from trips.planning.checks import check, to_confirm
 from trips.planning.findings import Finding, Level
 from trips.planning.plan import Plan
-
-UNREADABLE = 2
 
 
 class Command(BaseCommand):
@@ -28,25 +25,14 @@ class Command(BaseCommand):
         add_today(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        plan, now = _load(options["file"]), now_from(options)
+        plan, now = plan_in(options["file"]), now_from(options)
         findings = check(plan, now=now)
         if options["json"]:
             self.stdout.write(json.dumps(tripfile.dump(plan, now=now), indent=2))
         else:
-            self.stdout.write("\n".join(map(_printable, _report(plan, findings))))
+            self.stdout.write("\n".join(map(printable, _report(plan, findings))))
         if any(finding.level is Level.ERROR for finding in findings):
             sys.exit(1)
-
-
-def _load(name: str) -> Plan:
-    try:
-        if name == "-":
-            return tripfile.read(sys.stdin.buffer.read(tripfile.MAX_BYTES + 1))
-        with Path(name).open("rb") as file:
-            return tripfile.read(file.read(tripfile.MAX_BYTES + 1))
-    except (OSError, tripfile.TripFileError) as error:
-        reason = f"{error.strerror}." if isinstance(error, OSError) else error
-        raise CommandError(_printable(f"Can't read {name}. {reason}"), returncode=UNREADABLE) from None
 
 
 def _report(plan: Plan, findings: Sequence[Finding]) -> Iterator[str]:
@@ -66,8 +52,3 @@ def _report(plan: Plan, findings: Sequence[Finding]) -> Iterator[str]:
             yield from ("", title, *(f"  - {line}" for line in lines))
     counts = words.count(len(errors), "error"), words.count(len(warnings), "warning")
     yield from ("", f"{', '.join(counts)}, {len(confirmations)} to confirm.")
-
-
-def _printable(line: str) -> str:
-    """A file's text must not steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
