@@ -51,6 +51,7 @@ def add_stay(context: ToolContext, arguments: AddStay) -> ToolResult:
     """Record where the traveller has arranged to sleep for all the nights of one stop."""
     stop = edits.stop_numbered(context.plan, arguments.stop)
     stay = reservations.own_stay(context.plan, arguments.title, stop.arrive, stop.depart)
+    stay = next((known for known in context.plan.items if known.id == stay.id), stay)  # with its price
     return reported(context, reservations.add_stay(context.plan, stay, context.searches, context.now))
 
 

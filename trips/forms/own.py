@@ -15,7 +15,7 @@ from providers.money import Money
 from trips.forms import fields
 from trips.planning import map_links, reservations
 from trips.planning.plan import Item, Kind, Plan, PlanError
-from trips.planning.prices import OWN
+from trips.planning.prices import OWN, is_firm
 
 Values = dict[str, Any]
 
@@ -82,7 +82,7 @@ class PricedForm(forms.Form):
 
     def _values_of(self, item: Item, /, *rest: Item) -> Values:
         # An estimate is left out, or saving the form would turn it into the traveller's own word.
-        if item.price is None or item.receipt.estimated or item.receipt.synthetic:
+        if not (item.price and is_firm(item)):
             return {}
         return {"price": fields.as_typed(item.price), "currency": item.price.currency}
 

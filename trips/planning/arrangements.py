@@ -11,7 +11,7 @@ from providers.sources.base import offer_id
 from trips.planning import words
 from trips.planning.brief import Need
 from trips.planning.briefing import find_place
-from trips.planning.commitments import displaced, replacing
+from trips.planning.commitments import displaced, own_replaced, replacing
 from trips.planning.compare import describe_item, moves
 from trips.planning.dating import dated
 from trips.planning.draft import draft
@@ -102,6 +102,8 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
     if number is None and not (back and leg_number(back, based)):
         note = "It doesn't join home or any of the stops. If it has a connection, add that too."
         return Change(based.with_items(*items), summary, (note,))
+    for leg in items:
+        based = _changing_stops_by(leg, based)
     same_way = [
         old
         for old in displaced(based, items)
@@ -117,7 +119,29 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
     if len(added.stops) > 1 and item.kind is Kind.FLIGHT and number and is_home_leg(added, number):
         added = dated(added, now.date())  # where they land or leave from may change the best order
     added = draft(added, search, now).plan
-    return Change(added, summary, tuple(moves(plan.with_items(*items), added) if plan.items else ()))
+    moved = moves(plan.with_items(*items), added) if plan.items else ()
+    return Change(added, summary, (*own_replaced(based, items), *moved))
+
+
+def _changing_stops_by(leg: Item, plan: Plan) -> Plan:
+    """A journey between two stops on another day gives the nights in between to the other stop."""
+    number, day = leg_number(leg, plan), leg.first_day
+    if not (number and day) or is_home_leg(plan, number) or day == plan.stops[number - 2].depart:
+        return plan
+    left, reached = plan.stops[number - 2 : number]
+    arrive = reached.arrive + (day - left.depart)
+    if day < left.arrive or reached.depart < arrive:
+        there = f"{left.place.name} and {reached.place.name} {words.span(left.arrive, reached.depart)}"
+        raise PlanError(
+            f"You are in {there}, so {words.day(day)} doesn't fit. Change the trip's dates first."
+        )
+    pair = replace(left, depart=day), replace(reached, arrive=arrive)
+    nights = {stop.place: stop.nights or None for stop in pair}
+    wanted = tuple(
+        replace(each, nights=nights.get(each.place, each.nights)) for each in plan.brief.destinations
+    )
+    stops = (*plan.stops[: number - 2], *pair, *plan.stops[number:])
+    return replace(plan, stops=stops, brief=replace(plan.brief, destinations=wanted))
 
 
 def _is_bare(item: Item) -> bool:

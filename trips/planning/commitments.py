@@ -27,7 +27,19 @@ def replacing(plan: Plan, items: Sequence[Item]) -> Plan:
     ids = {item.id for item in items}
     if fixed := next((item for item in old if item.booked or (item.pinned and item.id not in ids)), None):
         raise PlanError(f"{fixed.title} is {_why_fixed(fixed)}, so it can't be replaced.")
+    legs = {leg_number(item, plan) for item in items}
+    if stranded := next((item for item in old if item.ticket and leg_number(item, plan) not in legs), None):
+        raise PlanError(
+            f"That would also take away your {describe_item(stranded)}. Edit that ticket, or remove it first."
+        )
     return plan.without(old).with_items(*items)
+
+
+def own_replaced(plan: Plan, items: Sequence[Item]) -> list[str]:
+    """A sentence for each of the traveller's own entries that these take the place of."""
+    ids = {item.id for item in items}
+    gone = (old for old in displaced(plan, items) if old.is_entered and old.id not in ids)
+    return [f"It replaces your {describe_item(old)}." for old in gone]
 
 
 def refuse_to_strand(before: Plan, after: Plan) -> None:

@@ -22,7 +22,7 @@ def reprice(plan: Plan, item_id: str, price: Money, receipt: Receipt, *, per_per
         raise PlanError(f"{item.title} is priced by a daily allowance. Change the allowance instead.")
     if receipt.estimated and item.booked:
         raise PlanError(f"{item.title} is booked, so an estimate can't replace its price.")
-    if receipt.estimated and _is_firm(item):
+    if receipt.estimated and is_firm(item):
         raise PlanError(f"{item.title} has a real price, so an estimate can't replace it.")
     parts = plan.ticket_of(item)
     first = parts[0]
@@ -81,7 +81,7 @@ def forget_price(plan: Plan, item_id: str) -> Change:
 def with_stated_price(item: Item, plan: Plan) -> Item:
     """At its stated price for as long as that holds, and otherwise at its own."""
     stated = _stated_for(item, plan)
-    if stated is None or item.booked or (stated.receipt.estimated and _is_firm(item)):
+    if stated is None or item.booked or (stated.receipt.estimated and is_firm(item)):
         return item
     holds = stated.days == _days(item) and stated.party in (None, plan.brief.party)
     return _at(stated, item, plan) if holds else as_found(item, plan)
@@ -105,7 +105,7 @@ def _at(stated: StatedPrice, item: Item, plan: Plan) -> Item:
     return replace(item, price=price, receipt=stated.receipt)
 
 
-def _is_firm(item: Item) -> bool:
+def is_firm(item: Item) -> bool:
     return item.price is not None and not item.receipt.estimated and not item.receipt.synthetic
 
 

@@ -9,14 +9,14 @@ from providers.geo import in_zone, local_time
 from providers.offers import is_restricted
 from providers.sources.base import offer_id
 from trips.planning import edits, words
-from trips.planning.commitments import replacing
+from trips.planning.commitments import own_replaced, replacing
 from trips.planning.compare import describe_item, moves
 from trips.planning.draft import draft
 from trips.planning.edits import require_stops
 from trips.planning.matching import is_named, name_key
 from trips.planning.needs import Search, stay_query
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Stop
-from trips.planning.prices import OWN, forget_price
+from trips.planning.prices import OWN, forget_price, is_firm
 from trips.planning.schedule import schedule
 
 FURTHEST_FROM_STOP_KM = 200
@@ -50,7 +50,11 @@ def add_stay(plan: Plan, stay: Item, search: Search, now: datetime) -> Change:
         added = draft(added, search, now).plan
     added = schedule(added, (), fill=False)
     unknown = f"I don't know where it is, so the days start from the centre of {stop.place.name}."
-    notes = (*[unknown] * (stay.position is None), *moves(plan.with_items(stay), added))
+    notes = (
+        *own_replaced(plan, [stay]),
+        *[unknown] * (stay.position is None),
+        *moves(plan.with_items(stay), added),
+    )
     return Change(added, f"Added your stay at {describe_item(stay)}", notes)
 
 
@@ -97,7 +101,9 @@ def rewrite(plan: Plan, old: Sequence[Item], new: Sequence[Item], add: Callable[
     """Put `new` in place of `old`. Only a new time or place calls on `add`, and so moves anything else."""
     if any(item.booked or not item.is_entered for item in old):
         raise PlanError(f"{old[0].title} isn't something that you entered, so it can't be edited.")
-    if old[0].has_own_price or new[0].price:
+    # The form leaves out an estimate, so an empty price only takes away a firm one.
+    repriced = new[0].price != (old[0].price if is_firm(old[0]) else None)
+    if repriced:
         plan = forget_price(plan, old[0].id).plan
     summary = f"Changed {words.listing(item.title for item in new)}"
     if list(map(_setting, old)) != list(map(_setting, new)):
@@ -106,7 +112,7 @@ def rewrite(plan: Plan, old: Sequence[Item], new: Sequence[Item], add: Callable[
         replace(was, title=now.title, reference=now.reference, service=now.service)
         for was, now in zip(old, new, strict=True)
     ]
-    if old[0].has_own_price or new[0].price:
+    if repriced:
         edited = [replace(was, price=now.price, receipt=OWN) for was, now in zip(edited, new, strict=True)]
     return Change(plan.with_items(*edited), "Nothing has changed" if edited == list(old) else summary)
 

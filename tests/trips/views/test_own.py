@@ -122,6 +122,25 @@ def test_a_train_keeps_the_estimated_fare_until_one_is_given(client, user):
     assert (own.price, own.receipt.estimated) == (Money.of("59.80", "EUR"), False)
 
 
+def test_a_one_way_flight_cannot_take_away_half_of_a_return_ticket(page):
+    save(page, "add_journey", **RETURN)
+    assert "BCN to LGW" in page.post("add_journey", mode="flight", origin="LHR", destination="BCN", day=START)
+    assert not page.saved
+    assert "It replaces your LGW to BCN" in save(page, "add_journey", **RETURN | {"origin": "LHR"})
+
+
+def test_a_train_a_day_earlier_moves_a_night_to_the_next_stop(client, user):
+    page = Page(client, planned(user, "Rome", "Florence", nights=6, keep_order=True))
+    earlier = page.plan.stops[0].depart - timedelta(days=1)
+    train = {"mode": "train", "origin": "Roma", "destination": "Firenze", "departs": "10:10", "price": "80"}
+    assert "doesn't fit" in page.post("add_journey", **train, day=day(20))
+    save(page, "add_journey", **train, day=earlier)
+    save(page, "add_journey", mode="flight", origin="LHR", destination="FCO", day=START)
+    nights = [(START, earlier), (earlier, day(6))]
+    assert [(stop.arrive, stop.depart) for stop in page.plan.stops] == nights
+    assert [(stay.first_day, stay.last_day) for stay in page.plan.of_kind(Kind.STAY)] == nights
+
+
 def test_a_stay_for_part_of_a_stop_leaves_the_rest_to_be_found(page):
     save(page, "add_stay", **STAY | {"title": MARKUP}, location="https://maps.apple.com/?ll=41.3851,2.1734")
     own, rest = page.plan.of_kind(Kind.STAY)
