@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 LONGEST_WAIT_SECONDS = 3  # a longer Retry-After pauses the source rather than the traveller
 BACKOFF_SECONDS = 0.1
+UNSTATED_PAUSE_SECONDS = 30
 
 _setbacks: ContextVar[list[str] | None] = ContextVar("setbacks", default=None)
 
@@ -107,16 +108,21 @@ def _request(
 
 def _send(service: Service, method: str, path: str, content: dict[str, Any], timeout: float) -> Reply:
     started, deadline = timezone.now(), time.monotonic() + timeout
+    answer_by = min(deadline, time.monotonic() + service.longest_silence)
     repeatable = method == "GET" or path in service.reading_posts
     threads.lend_connection()
     for attempt in range(1, service.attempts + 1):
-        outcome = exchange(service, method, path, deadline, **content)
+        outcome = exchange(service, method, path, answer_by, deadline, **content)
         wait = _wait_before_retry(outcome, attempt, repeatable)
-        if wait is None or attempt == service.attempts or time.monotonic() + wait >= deadline:
+        if wait is None or attempt == service.attempts or time.monotonic() + wait >= answer_by:
             break
         time.sleep(wait)
 
     asked = _asked_pause(outcome)
+    is_throttled = isinstance(outcome, Reply) and outcome.status == HTTPStatus.TOO_MANY_REQUESTS
+    # Free services ban those who carry on. A paid one may mean that the account is spent, and says so itself.
+    if asked is None and is_throttled and not service.key_setting:
+        asked = UNSTATED_PAUSE_SECONDS
     outcome = _judged(service, outcome)
     if asked:
         breaker.throttled(service, asked)

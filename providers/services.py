@@ -1,6 +1,7 @@
 """The outside services that sources call, and how each is set up."""
 
 import ipaddress
+import math
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -16,6 +17,7 @@ class Service:
     key_setting: str = ""  # a service with a key has a quota too
     reading_posts: tuple[str, ...] = ()  # paths at which a POST only reads, so that it can be sent again
     attempts: int = 3
+    longest_silence: float = math.inf  # seconds; set where an answer is quick, so that a hang shows early
 
     @property
     def url_setting(self) -> str:
@@ -40,12 +42,18 @@ SERVICES = {
     for service in (
         Service("serpapi", "SerpApi", "SERPAPI_API_KEY"),
         Service("duffel", "Duffel", "DUFFEL_API_TOKEN", ("/air/offer_requests", "/stays/search")),
-        Service("google_places", "Google Places", "GOOGLE_PLACES_API_KEY", ("/v1/places:searchText",)),
+        Service(
+            "google_places",
+            "Google Places",
+            "GOOGLE_PLACES_API_KEY",
+            ("/v1/places:searchText",),
+            longest_silence=6,
+        ),
         Service("tavily", "Tavily", "TAVILY_API_KEY", ("/search",)),
-        Service("wikivoyage", "Wikivoyage"),
+        Service("wikivoyage", "Wikivoyage", longest_silence=4),
         Service("overpass", "Overpass", attempts=1),  # when it is busy, it asks not to be tried again
-        Service("frankfurter", "Frankfurter"),
-        Service("open_meteo", "Open-Meteo"),
+        Service("frankfurter", "Frankfurter", longest_silence=4),
+        Service("open_meteo", "Open-Meteo", longest_silence=4),
     )
 }
 

@@ -19,7 +19,8 @@ from providers.services import Service, without_keys
 from providers.sources.base import SourceError
 
 MAX_REPLY_BYTES = 10_000_000
-CONNECT_SECONDS = 4
+CONNECT_SECONDS = 4  # in all, with the name lookup
+SECONDS_PER_ADDRESS = 2  # so that a dead IPv6 address leaves time for the next
 
 _making_client = threading.Lock()  # or searches that start together would each load the certificates
 
@@ -46,14 +47,44 @@ class Failure:
     passing: bool = False  # worth another attempt at once
 
 
+class _Progress:
+    """How far an exchange has got. httpx calls it at each step."""
+
+    def __init__(self) -> None:
+        self.connected, self.answering = threading.Event(), threading.Event()
+        self.abandoned = False
+
+    def __call__(self, step: str, _: object) -> None:
+        if step.endswith("send_request_headers.started"):
+            self.connected.set()
+            if self.abandoned:  # it would be paid for, and nobody would read the answer
+                raise httpx.ConnectTimeout("Connected too late.")
+        elif step.endswith("receive_response_body.started"):
+            self.answering.set()
+
+    def end(self, _: object) -> None:
+        self.connected.set()
+        self.answering.set()
+
+
 @sensitive_variables()
-def exchange(service: Service, method: str, path: str, deadline: float, **content: Any) -> Reply | Failure:
-    """`deadline` is on the monotonic clock."""
+def exchange(
+    service: Service, method: str, path: str, answer_by: float, deadline: float, **content: Any
+) -> Reply | Failure:
+    """The reply must begin by `answer_by` and end by `deadline`, both on the monotonic clock."""
     # httpx times each read, not the whole, and doesn't time a name lookup. Waiting on a thread does both.
     outcome: Future[Reply | Failure] = Future()
+    progress = _Progress()
+    outcome.add_done_callback(progress.end)
+    content["extensions"] = {"trace": progress}
     threading.Thread(
         target=lambda: outcome.set_result(_attempt(service, method, path, deadline, content)), daemon=True
     ).start()
+    if not progress.connected.wait(min(CONNECT_SECONDS, answer_by - time.monotonic())):
+        progress.abandoned = True
+        return _unreachable(service)
+    if not progress.answering.wait(answer_by - time.monotonic()):
+        return _too_slow(service)
     try:
         return outcome.result(deadline - time.monotonic())
     except TimeoutError:
@@ -63,17 +94,19 @@ def exchange(service: Service, method: str, path: str, deadline: float, **conten
 def _attempt(
     service: Service, method: str, path: str, deadline: float, content: dict[str, Any]
 ) -> Reply | Failure:
-    seconds = max(deadline - time.monotonic(), 0.001)
-    timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
+    seconds = min(max(deadline - time.monotonic(), 0.001), service.longest_silence)
+    timeout = httpx.Timeout(seconds, connect=min(seconds, SECONDS_PER_ADDRESS))
     try:
         with _making_client:
             client = _client()
         with client.stream(method, service.base_url + path, timeout=timeout, **content) as response:
             return _read(service, response, deadline)
+    except httpx.ConnectTimeout:
+        return _unreachable(service)
     except httpx.TimeoutException:
         return _too_slow(service)
     except (httpx.NetworkError, httpx.RemoteProtocolError, httpx.ProxyError):
-        return Failure(f"{service.label} couldn't be reached.", passing=True)
+        return _unreachable(service, passing=True)
     except zlib.error:
         return Failure(f"{service.label} sent a reply that couldn't be read.", outage=False)
     except Exception as error:
@@ -94,6 +127,10 @@ def _read(service: Service, response: httpx.Response, deadline: float) -> Reply 
             return _too_slow(service)
     text = without_keys(body.decode("utf-8-sig", "replace"))  # some services echo the key
     return Reply(service.label, response.status_code, response.headers, text)
+
+
+def _unreachable(service: Service, *, passing: bool = False) -> Failure:
+    return Failure(f"{service.label} couldn't be reached.", passing=passing)
 
 
 def _too_slow(service: Service) -> Failure:

@@ -5,6 +5,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from email.utils import format_datetime
@@ -170,3 +171,44 @@ def test_calls_made_together_overlap_and_share_their_payer(server):
     with quota.paid_by(payer):
         first, error, last = outbound.together([call, fail, call])
     assert (first, str(error), last, payer.used["serpapi"]) == (200, "No.", 200, 2)
+
+
+@pytest.fixture
+def keyless(settings, monkeypatch):
+    monkeypatch.setitem(SERVICES, "frankfurter", replace(SERVICES["frankfurter"], longest_silence=0.5))
+    with Scripted() as server:
+        settings.FRANKFURTER_BASE_URL = server.url
+        yield server
+
+
+def test_silence_ends_the_wait_long_before_the_timeout(keyless):
+    keyless.delay = 20
+    for problem in (r"too long to answer\.$", "Try again in a minute"):
+        with pytest.raises(SourceError, match=problem):
+            outbound.request("frankfurter", "GET", "/", timeout=60)
+    assert len(keyless.requests) == 1
+
+
+def test_a_keyless_source_that_throttles_without_a_time_is_left_alone(keyless):
+    keyless.script = [Response({}, 429)]
+    assert outbound.request("frankfurter", "GET", "/").status == 429
+    with pytest.raises(SourceError, match="asked for a pause"):
+        outbound.request("frankfurter", "GET", "/")
+
+
+def test_a_slow_name_lookup_is_given_up_and_its_request_never_sent(server, monkeypatch):
+    look_up, found, lookers = socket.getaddrinfo, threading.Event(), []
+
+    def slowly(*address):
+        lookers.append(threading.current_thread())
+        found.wait(20)
+        return look_up(*address)
+
+    transport._client()
+    monkeypatch.setattr(transport, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(socket, "getaddrinfo", slowly)
+    with pytest.raises(SourceError, match="couldn't be reached"):
+        ask()
+    found.set()
+    lookers[0].join(10)
+    assert (server.requests, used()) == ([], 0)

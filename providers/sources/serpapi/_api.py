@@ -11,7 +11,8 @@ from providers.sources.inventory import Json, misshapen, part
 NAME = "serpapi"
 TITLE = "SerpApi"
 FALLBACK_CURRENCY = "USD"
-TIMEOUT_SECONDS = 60
+TIMEOUT_SECONDS = 30
+LOOKUP_TIMEOUT_SECONDS = 60  # for the flights back, which Google is slow to list
 
 
 class _UnsupportedCurrency(SourceError):
@@ -52,7 +53,8 @@ def describe_account() -> str:
 
 def _get(path: str, params: Json, *, metered: bool) -> Json:
     params = {**params, "api_key": settings.SERPAPI_API_KEY}
-    reply = outbound.request(NAME, "GET", path, params=params, timeout=TIMEOUT_SECONDS, metered=metered)
+    timeout = LOOKUP_TIMEOUT_SECONDS if "departure_token" in params else TIMEOUT_SECONDS
+    reply = outbound.request(NAME, "GET", path, params=params, timeout=timeout, metered=metered)
     if reply.status != 200:
         raise _refusal(reply.status, reply.text.casefold())
     if not isinstance(body := reply.json(), dict):
