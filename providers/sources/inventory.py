@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 from providers.facts import Remark
 from providers.geo import Position
 from providers.money import MAX_AMOUNT, Money
-from providers.offers import Journey, Segment
+from providers.offers import FlightOffer, Journey, Segment, StayOffer
 from providers.queries import Party
 from providers.sources.base import SourceError
 
 T = TypeVar("T")
+Priced = TypeVar("Priced", FlightOffer, StayOffer)
 Json = dict[str, Any]
 
 UNREADABLE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
@@ -90,6 +91,19 @@ def money(amount: object, currency: object) -> Money | None:
 def price(amount: object, currency: object) -> Money | None:
     """No flight or room is free, so zero means unknown."""
     return found if (found := money(amount, currency)) and found.amount else None
+
+
+def amount_of(price: Money | None) -> Decimal:
+    """For ordering one seller's prices, the unknown last."""
+    return price.amount if price else Decimal("Infinity")
+
+
+def cheapest_first(offers: Iterable[Priced]) -> list[Priced]:
+    """Each once, at its lowest price."""
+    distinct: dict[str, Priced] = {}
+    for offer in sorted(offers, key=lambda offer: amount_of(offer.price)):
+        distinct.setdefault(offer.id, offer)
+    return list(distinct.values())
 
 
 def position(coordinates: Json) -> Position | None:

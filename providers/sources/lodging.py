@@ -13,10 +13,11 @@ from providers.queries import Amenity, StayQuery
 from providers.sources.inventory import text
 
 # Whole labels, so that "Pool table", "Breakfast ($)" and "Kitchen in some rooms" promise nothing.
+# Nor does a bare "Breakfast", which Google writes where it doesn't know that it is free.
 _LABELS = {
     Amenity.BEACHFRONT: r"beach ?front|beach access|private beach",
     Amenity.POOL: r"(indoor |outdoor |swimming )*pools?",
-    Amenity.BREAKFAST: r"(free )?breakfast( buffet| included)?",
+    Amenity.BREAKFAST: r"free breakfast( buffet)?|breakfast( buffet)? (free|included)",
     Amenity.WIFI: r"(free )?wi ?fi( free)?",
     Amenity.AIR_CONDITIONING: r"air condition(ing|ed)",
     Amenity.KITCHEN: r"kitchen(ette)?( in (all )?rooms)?",

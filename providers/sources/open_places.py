@@ -71,7 +71,8 @@ def valid_hours(text: str) -> str | None:
 def ranked(scored: Sequence[tuple[float, Experience]], *, notable: float) -> list[Experience]:
     """Sights then restaurants, best first. Only one that scores `notable` or more can be a landmark."""
     seen: Counter[str] = Counter()
-    sights, restaurants = [], []
+    sights: list[tuple[float, Experience]] = []
+    restaurants: list[Experience] = []
     for score, experience in sorted(scored, key=lambda pair: -pair[0]):
         seen[experience.category] += 1
         if experience.category == RESTAURANT:

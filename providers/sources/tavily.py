@@ -31,7 +31,7 @@ class Tavily:
 
     def probe(self) -> str:
         found = _search("Louvre opening hours", 1)
-        return "a web search found a page" if found else "a web search ran, and found nothing"
+        return "A web search found a page." if found else "A web search ran, and found nothing."
 
 
 def _search(text: str, pages: int) -> list[Fact]:

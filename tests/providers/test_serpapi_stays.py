@@ -52,6 +52,12 @@ def test_the_recorded_hotels(replay):
     )
 
 
+def test_only_a_free_breakfast_counts(replay):
+    replay("london_11_nights")
+    served = {name for name, offer in search("London").items() if "breakfast" in offer.amenities}
+    assert served == {"Residence Inn London Kensington", "Hotel Riu Plaza London Victoria"}
+
+
 def test_a_recorded_rental_has_its_total_and_what_it_lacks(replay):
     replay("london_11_nights")
     rental = search("London")["APlaceToStay Central London Apartment, Zone 1 COV"]

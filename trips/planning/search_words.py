@@ -87,7 +87,9 @@ def caveats_of(results: Iterable[Result]) -> list[str]:
             failures.setdefault(outcome_of(result), []).append(title_of(result.query))
         else:
             remarks += result.remarks
-    return [*(f"{'; '.join(titles)}: {why}" for why, titles in failures.items()), *dict.fromkeys(remarks)]
+    # A search that meets a source's pause repeats the failure, and adds when to try again.
+    fullest = (one for one in remarks if not any(other.startswith(f"{one} ") for other in remarks))
+    return [*(f"{'; '.join(titles)}: {why}" for why, titles in failures.items()), *dict.fromkeys(fullest)]
 
 
 def _insight(insight: PriceInsight) -> str:
@@ -103,7 +105,8 @@ def name_of(offer: Offer) -> str:
             stops = words.count(offer.stops, "stop") if offer.stops else "nonstop"
             out = offer.journeys[0]
             airlines = words.listing(offer.airlines)
-            return f"{airlines} at {out.departs:%H:%M} ({stops}, {words.duration(out.minutes)})"
+            back = "".join(f", back at {way.departs:%H:%M}" for way in offer.journeys[1:])
+            return f"{airlines} at {out.departs:%H:%M} ({stops}, {words.duration(out.minutes)}){back}"
         case StayOffer():
             facts = [f"{offer.stars}-star"] * bool(offer.stars) + [offer.area] * bool(offer.area)
             facts += ["beachfront"] * (Amenity.BEACHFRONT in offer.amenities)

@@ -24,13 +24,13 @@ def read_offer(entry: Json, query: FlightQuery) -> FlightOffer:
     )
     flights = [flight for way in slices for flight in way["segments"]]
     seats = [seat for flight in flights for seat in _seats(flight, entry)]
-    brands = list(dict.fromkeys(filter(None, (text(way.get("fare_brand_name"), 60) for way in slices))))
+    brands = [text(way.get("fare_brand_name"), 60) for way in slices]
     bags = _bags(seats, "checked"), _bags(seats, "carry_on")
     changes, refunds = (_condition(entry, f"{kind}_before_departure") for kind in ("change", "refund"))
     # Duffel's own id is new in every search, and a price moves, so a fare is known by what it includes.
     fare = (
         text(part(entry, "owner").get("iata_code")),
-        [text(way.get("fare_brand_name")) for way in slices],
+        brands,
         bags,
         [
             terms and (terms.allowed, terms.penalty and terms.penalty.amount > 0)
@@ -142,7 +142,8 @@ def _condition(entry: Json, name: str) -> Condition | None:
 
 
 def _remarks(flights: list[Json], brands: list[str]) -> list[str]:
-    remarks = [f"Fare: {' and '.join(brands)}."] if brands else []
+    named = [f"{brand} {way}" for brand, way in zip(brands, ("out", "back"), strict=False) if brand]
+    remarks = [f"Fare: {brands[0] if len(set(brands)) == 1 else ', '.join(named)}."] if any(brands) else []
     for flight in flights:
         seller, operator = (
             text(part(flight, f"{role}_carrier").get("name"), 60) for role in ("marketing", "operating")

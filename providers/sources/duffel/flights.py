@@ -37,13 +37,8 @@ class DuffelFlights:
         offers, unreadable = inventory.read_each(
             _listed(_request(query)), partial(read_offer, query=query), _api.TITLE
         )
-        distinct: dict[str, FlightOffer] = {}
-        for offer in sorted(
-            offers, key=lambda offer: (not offer.price, offer.price.amount if offer.price else 0)
-        ):
-            if _answers(offer, query):
-                distinct.setdefault(offer.id, offer)
-        return [*distinct.values(), *_not_searched(query, offers), *inventory.skipped(unreadable)]
+        answers = inventory.cheapest_first(offer for offer in offers if _answers(offer, query))
+        return [*answers, *_not_searched(query, offers), *inventory.skipped(unreadable)]
 
     def probe(self) -> str:
         leg = FlightLeg(("LHR",), ("JFK",), timezone.localdate() + timedelta(days=45))

@@ -39,8 +39,7 @@ class DuffelStays:
         if not isinstance(found, dict) or not isinstance(found.get("results"), list):
             raise inventory.misshapen(_api.TITLE)
         offers, unreadable = inventory.read_each(found["results"], partial(_offer, query), _api.TITLE)
-        offers.sort(key=lambda offer: (not offer.price, offer.price.amount if offer.price else 0))
-        answers = lodging.answering(query, offers)
+        answers = lodging.answering(query, inventory.cheapest_first(offers))
         if len(answers) > MOST_OFFERS:
             # A city has hundreds. Even steps keep every price range, and the cheapest.
             answers = [answers[step * len(answers) // MOST_OFFERS] for step in range(MOST_OFFERS)]

@@ -12,9 +12,9 @@ _NAMES = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 
 
 class Point(BaseModel):
-    day: int = Field(0, ge=0, le=6)  # 0 is Sunday
-    hour: int = Field(0, ge=0, le=24)
-    minute: int = Field(0, ge=0, le=59)
+    day: int = Field(default=0, ge=0, le=6)  # 0 is Sunday
+    hour: int = Field(default=0, ge=0, le=24)
+    minute: int = Field(default=0, ge=0, le=59)
 
     @property
     def since_monday(self) -> int:

@@ -55,7 +55,7 @@ class _Location(_Part):
 
 
 class _Hours(_Part):
-    periods: list[Period] | None = Field(None, max_length=70)
+    periods: list[Period] | None = Field(default=None, max_length=70)
 
 
 class _Amount(_Part):

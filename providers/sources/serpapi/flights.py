@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 
 from providers import outbound
@@ -66,10 +65,7 @@ def _search(query: FlightQuery, params: Json, lookups: int) -> list[FlightOffer 
         offers = [offer for trips, _ in found for offer in trips]
         unreadable += sum(count for _, count in found)
         remarks = _coverage(len(options), len(found), errors)
-    distinct: dict[str, FlightOffer] = {}
-    for offer in sorted(offers, key=lambda offer: _amount(offer.price)):
-        distinct.setdefault(offer.id, offer)
-    return [*distinct.values(), *_insight(page), *remarks, *inventory.skipped(unreadable)]
+    return [*inventory.cheapest_first(offers), *_insight(page), *remarks, *inventory.skipped(unreadable)]
 
 
 def _params(query: FlightQuery) -> Json:
@@ -124,11 +120,11 @@ def _worth_looking_up(options: list[Option]) -> list[Option]:
     if not usable:
         raise inventory.misshapen(_api.TITLE)
     best = sorted(usable, key=drawbacks)
-    cheapest = min(best, key=lambda option: (drawbacks(option), _amount(option.price)))
+    cheapest = min(best, key=lambda option: (drawbacks(option), inventory.amount_of(option.price)))
     quickest = min(best, key=lambda option: (drawbacks(option), option.journey.stops, option.journey.minutes))
     chosen = list(dict.fromkeys([cheapest, quickest, best[0]]))
     # A lookup to spare goes on a lower fare that lands on another day, and is otherwise saved.
-    lowest = min(best, key=lambda option: _amount(option.price))
+    lowest = min(best, key=lambda option: inventory.amount_of(option.price))
     return list(dict.fromkeys([*chosen, lowest]))
 
 
@@ -196,7 +192,3 @@ def _insight(page: Page) -> list[PriceInsight]:
     ]
     low, high = ends if len(ends) == 2 else (None, None)
     return [PriceInsight(level=level, typical_low=low, typical_high=high)] if level else []
-
-
-def _amount(price: Money | None) -> Decimal:
-    return price.amount if price else Decimal("Infinity")
