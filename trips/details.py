@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from datetime import date
 
 from providers import details
 from providers.offers import Experience, Offer, is_restricted, storable
 from providers.quota import Payer, paid_by
 from trips.planning import words
 from trips.planning.items import ticket_price
-from trips.planning.plan import Item, Plan
+from trips.planning.plan import Item, Plan, PlanError
 from trips.planning.settle import settle
 
 # Words for opening hours, or an amount after a currency's sign or code.
@@ -31,6 +32,23 @@ def with_details(plan: Plan, payer: Payer) -> Plan:
     with paid_by(payer):
         completed = dict(zip(stored, details.complete(stored), strict=True))
     return _with_offers(plan, completed.__getitem__)
+
+
+def require_details(plan: Plan, days: Collection[date] | None = None) -> None:
+    """Before picking afresh: a place that awaits its details can't be weighed, so it would be dropped."""
+    waiting = [
+        item.title
+        for item in plan.items
+        if is_restricted(item.offer)
+        and item.offer.awaiting_details
+        and not (item.chosen or item.is_fixed)
+        and (days is None or item.first_day in days)
+    ]
+    if waiting:
+        raise PlanError(
+            f"Google Maps isn't giving the details of {words.count(len(waiting), 'place')} in the plan, "
+            "so I can't pick afresh. Nothing has changed. Try again later."
+        )
 
 
 def comparable(plan: Plan) -> Plan:

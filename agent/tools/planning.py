@@ -5,6 +5,7 @@ from agent.tools.arguments import DecidePreview, Draft, Nothing, ScheduleDays, W
 from agent.tools.base import Card, ToolContext, ToolResult, tool
 from agent.tools.reports import reported
 from trips import changes, drafting, previews
+from trips.details import require_details
 from trips.models import Preview
 from trips.planning import briefing, edits, summary, words
 from trips.planning.budget import LEFT_OUT, budget_of
@@ -35,6 +36,8 @@ def draft_trip(context: ToolContext, arguments: Draft) -> ToolResult:
     else. If something essential is missing it saves the rest and returns the question to ask. If nothing fits
     it drafts the cheapest trip and returns priced concessions as previews."""
     before = context.plan
+    if arguments.afresh:
+        require_details(before)
     drafted = drafting.redraft(
         before, arguments.brief, context.searches, context.now, afresh=arguments.afresh
     )
@@ -101,6 +104,8 @@ def undo(context: ToolContext, arguments: Nothing) -> ToolResult:
 def schedule_days(context: ToolContext, arguments: ScheduleDays) -> ToolResult:
     """Pick and order visits and meals by interests, pace, opening hours and travel time. Pinned items
     stay."""
+    if arguments.afresh:
+        require_details(context.plan, arguments.days)
     change = edits.replan_days(
         context.plan, context.searches, context.today, arguments.days, afresh=arguments.afresh
     )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from django.apps import apps
 
+from agent.models import EpochMessage
 from agent.threads import quickly
 from providers import details
 from providers.money import Money
@@ -138,6 +139,23 @@ def test_items_stay_unchecked_when_details_fail(google, access):
     assert len(visits) >= 7
     assert {item.id for item in visits} <= {id_ for finding in unchecked for id_ in finding.item_ids}
     assert all("billing" in item.offer.remarks[0] and not item.position for item in visits)
+
+
+@pytest.mark.parametrize("tool", ["schedule_days", "draft_trip"])
+async def test_picking_afresh_during_an_outage_drops_nothing(google, chat, claude, tool):
+    claude.script(
+        Reply(call("draft_trip", brief=BARCELONA)),
+        Reply("Here is your week."),
+        Reply(call(tool, afresh=True)),
+        Reply("Not now."),
+    )
+    await chat.say("Plan Barcelona")
+    before = {offer.id for offer in restricted_in(await chat.plan())}
+    details.forget()
+    google.fault = error(403, "PERMISSION_DENIED", "Billing is off.")
+    await chat.say("Pick other things")
+    assert {offer.id for offer in restricted_in(await chat.plan())} == before
+    assert "pick afresh" in await quickly(lambda: str(list(EpochMessage.objects.values("content"))))
 
 
 def test_a_place_that_has_closed_since_is_a_finding(google, access):
