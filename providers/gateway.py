@@ -79,10 +79,13 @@ def search(query: Query, payer: Payer | None = None, *, fresh: bool = False) -> 
     return replace(result, query=query)
 
 
-def is_cached(query: Query) -> bool:
+def is_cached(query: Query, *, whole: bool = False) -> bool:
+    """`whole` doesn't count an answer that is kept only briefly, as when one of its requests failed."""
     key = caching.key_for(_printable(query), sources_for(query))
     row = _latest(key)
-    return bool(row and caching.is_fresh(row))
+    if not (row and row.fresh_until and caching.is_fresh(row)):
+        return False
+    return not whole or row.fresh_until > timezone.now() + caching.JUST_NOW
 
 
 def load(search: Search) -> Result:

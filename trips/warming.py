@@ -27,6 +27,7 @@ MOST_TRIPS = 10
 
 class Outcome(StrEnum):
     WARMED = "warmed"
+    PARTIAL = "kept for only a few minutes"
     FRESH = "already fresh"
     WANTED = "would be searched"
     SKIPPED = "skipped"
@@ -104,6 +105,8 @@ def _outcome_of(result: Result) -> tuple[Outcome, str]:
         return Outcome.SKIPPED if result.status is Status.SPENT else Outcome.FAILED, result.problem
     if not gateway.is_cached(result.query):
         return Outcome.FAILED, " ".join(result.remarks) or "Its offers had already expired."
+    if not gateway.is_cached(result.query, whole=True):
+        return Outcome.PARTIAL, " ".join(result.remarks)
     return Outcome.WARMED, ""
 
 

@@ -61,6 +61,12 @@ def test_a_dry_run_asks_nobody_and_a_limit_holds(serpapi):
     assert len(serpapi.requests) == 1
 
 
+def test_a_search_cut_short_by_the_limit_is_not_called_warmed(serpapi):
+    flights = next(line for line in warm(*ROUTE, "--limit", "2").splitlines() if line.startswith("Flights"))
+    assert "kept for only a few minutes" in flights
+    assert "spending limit" in flights
+
+
 def test_the_nightly_job_warms_what_trips_searched_but_leaves_half_the_month(serpapi, user, settings):
     plan(user)
     asked = [gateway.load_query(row.query) for row in Search.objects.filter(source="serpapi")]
