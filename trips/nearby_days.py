@@ -30,6 +30,10 @@ class Estimate:
     within_quota: Sequence[Shift]  # whole days, the nearest first: half a day's searches compare nothing
 
     @property
+    def compares(self) -> bool:
+        return any(shift.days for shift in self.within_quota)
+
+    @property
     def cost(self) -> str:
         if not self.paid_searches:
             return "No paid searches"

@@ -5,12 +5,12 @@ import { catchUp } from "./live.js";
 const panel = document.getElementById("panel-compare");
 
 async function show(address, { fromTop }) {
-  panel.ariaBusy = true;
   await catchUp(); // An answer that is on its way is for the old address.
+  panel.ariaBusy = true;
   panel.dataset.live = address;
   delete panel.dataset.version;
-  await catchUp();
-  panel.ariaBusy = null;
+  catchUp(); // A tab that has only just been opened fetches itself a moment later.
+  await new Promise((resolve) => panel.addEventListener("morphed", resolve, { once: true }));
   if (!fromTop) return;
   panel.querySelector(".searches")?.removeAttribute("open");
   panel.scrollTop = 0;
@@ -22,6 +22,7 @@ document.addEventListener("click", ({ target }) => {
   if (button) show(button.dataset.compare, { fromTop: !button.closest("thead, .segments") });
 });
 
+panel.addEventListener("htmx:afterRequest", () => (panel.ariaBusy = null));
 panel.addEventListener("compare", ({ detail }) => show(detail.value, { fromTop: true }));
 
 panel.addEventListener("previewed", async () => {

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from providers.money import Money
-from providers.offers import FlightOffer, Offer
+from providers.offers import FlightOffer, Offer, RoomType, StayOffer
 from providers.queries import FlightQuery, StayQuery
 from providers.results import Result, Status
 from trips.planning import words
@@ -141,9 +141,20 @@ def _cheapest(query: Dated, result: Result | None, plan: Plan, now: datetime) ->
         return Part(
             query, State.UNPRICED if live else State.EXPIRED if suitable else State.UNSUITABLE, result
         )
-    # As in a draft, a dormitory's bed doesn't stand for the price of a room.
-    offer, cost = min(costed, key=lambda one: (is_doubtful_stay(items(one[0])[0], plan), one[1].amount))
+    offer, cost = min(costed, key=lambda one: (_is_a_step_down(one[0], query, plan), one[1].amount))
     return Part(query, State.PRICED, result, offer, cost)
+
+
+def _is_a_step_down(offer: Offer, query: Dated, plan: Plan) -> bool:
+    """A dormitory's price, set against a hotel's, would pass for a saving made by the dates."""
+    if not (isinstance(offer, StayOffer) and isinstance(query, StayQuery)):
+        return False
+    stays = (item.offer for item in plan.items if isinstance(item.offer, StayOffer))
+    spans = [(stop.arrive, stop.depart) for stop in plan.stops if stop.place == query.place]
+    now = next((stay for stay in stays if any(first <= stay.check_in < last for first, last in spans)), None)
+    shares = offer.room_type is RoomType.SHARED_ROOM and not (now and now.room_type is RoomType.SHARED_ROOM)
+    fewer_stars = now is not None and (offer.stars or 0) < (now.stars or 0)
+    return shares or fewer_stars or is_doubtful_stay(items_for(offer, plan.brief.party)[0], plan)
 
 
 def _lands_apart(offer: Offer | None, shift: Shift, plan: Plan) -> bool:

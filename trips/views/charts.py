@@ -46,7 +46,6 @@ class DayChart:
     width: str
     gridlines: Sequence[tuple[Money, str]]
     dearest: DayCost
-    has_unknown: bool
 
 
 def by_category(budget: Budget) -> list[Bar]:
@@ -54,7 +53,12 @@ def by_category(budget: Budget) -> list[Bar]:
     unknown = Counter(map(category_of, (*budget.unpriced, *budget.unconverted)))
     full = max((line.total.amount for line in budget.lines), default=Decimal(0))
     return [
-        Bar(category, line and line.total, list(_stacked([line] if line else [], full)), unknown[category])
+        Bar(
+            category,
+            line.total if line else None,
+            list(_stacked([line] if line else [], full)),
+            unknown[category],
+        )
         for category in Category
         if (line := lines.get(category)) or unknown[category]
     ]
@@ -85,7 +89,6 @@ def by_day(costs: Sequence[DayCost]) -> DayChart | None:
             for count in range(steps + 1)
         ],
         dearest=dearest,
-        has_unknown=any(cost.unknown for cost in costs),
     )
 
 

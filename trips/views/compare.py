@@ -64,7 +64,7 @@ def search_other(edit: Edit) -> HttpResponse:
 
 @answering
 def compare_dates(edit: Edit) -> HttpResponse:
-    """`agreed` is the number of paid requests that the page showed, and no more are made."""
+    """`agreed` is the number of paid requests that the page showed: a cached search may have lapsed since."""
     nearby = NearbyDays(edit.access.trip, edit.now)
     estimate = next((one for one in nearby.estimates if one.reach == edit.number("reach")), None)
     if estimate is None:

@@ -57,9 +57,7 @@ def test_a_table_has_every_offer_and_any_can_be_selected(page):
     html = page.get("compare", view="stays")
     by_price = sorted(result_of(stays).offers, key=lambda offer: offer.price)
     assert rows(html) == [offer.id for offer in by_price]
-    assert all(
-        words in html for words in ("Stays in Barcelona", "2 adults", "1 room", "Sample data, searched")
-    )
+    assert all(words in html for words in ("Stays in Barcelona", "2 adults", "1 room", "Searched just now"))
     assert by_price[-1].id not in stays.offer_ids
     page.post("select", id=by_price[-1].id)
     assert page.plan.of_kind(Kind.STAY)[0].offer == by_price[-1]
@@ -142,7 +140,11 @@ def test_flexible_dates_price_each_day_and_preview_one(page):
     days = {day.shift.days: day for day in nearby(page).prices() if day.was_searched}
     assert list(days) == [-2, -1, 0, 1, 2]
     now = sum(item.price.amount for item in page.plan.of_kind(Kind.FLIGHT, Kind.STAY))
-    cheapest = sum(min(offer.price.amount for offer in part.result.offers) for part in days[1].parts)
+    fares, stays = (part.result.offers for part in days[1].parts)
+    stars = page.plan.of_kind(Kind.STAY)[0].offer.stars
+    as_good = [stay for stay in stays if (stay.stars or 0) >= stars]
+    assert min(stay.price for stay in stays) < min(stay.price for stay in as_good)
+    cheapest = sum(min(offer.price.amount for offer in offers) for offers in (fares, as_good))
     assert (days[1].total.amount, days[1].difference.amount) == (cheapest, cheapest - now)
 
     assert "no longer applies" in page.post("try_dates", days=1, start=START)
@@ -192,3 +194,16 @@ def test_paid_searches_are_counted_first_and_kept_within_the_quota(serpapi, clie
     cache.clear()
     page.get("compare", view="dates")
     assert len(serpapi.requests) == made
+
+
+def test_a_tour_compares_each_stop_and_keeps_its_flight_home(client, user):
+    page = Page(client, planned(user, "Rome", "Venice", origin="New York", nights=6, keep_order=True))
+    page.post("compare_dates", reach=1)
+    later = next(day for day in nearby(page).prices() if day.shift.days == 1)
+    assert [part.query.kind for part in later.parts] == ["flights", "stays", "stays"]
+    assert later.difference is not None
+
+    out, back = nearby(page).shifts[0].queries[0].legs
+    said = {"origins": "BOS", "destinations": "FCO", "first": out.day, "last": back.day}
+    page.post("search_other", kind="flights", search=listing(page, "flights").pk, **said)
+    assert result_of(listing(page, "flights")).query.legs[1] == replace(back, destinations=("BOS",))
