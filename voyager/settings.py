@@ -19,6 +19,7 @@ VOYAGER_WEB_SEARCHES_PER_TURN = env.number("VOYAGER_WEB_SEARCHES_PER_TURN", 3)
 VOYAGER_TURN_SECONDS = env.number("VOYAGER_TURN_SECONDS", 180)
 VOYAGER_MAX_MESSAGE_CHARS = env.number("VOYAGER_MAX_MESSAGE_CHARS", 4000)
 VOYAGER_MESSAGES_PER_MINUTE = env.number("VOYAGER_MESSAGES_PER_MINUTE", 20)
+VOYAGER_CONFIRMATIONS_PER_HOUR = env.number("VOYAGER_CONFIRMATIONS_PER_HOUR", 20)
 VOYAGER_REQUESTS_PER_MINUTE = env.number("VOYAGER_REQUESTS_PER_MINUTE", 600)
 ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL")
@@ -102,7 +103,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "voyager.static_files.CompressedStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -206,6 +207,11 @@ if EMAIL_URL:
 else:
     EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     EMAIL_FILE_PATH = VOYAGER_DATA_DIR / "emails"
+
+# Fonts for PDFs
+
+VOYAGER_FONT_DIR = env.text("VOYAGER_FONT_DIR")
+VOYAGER_IGNORE_SYSTEM_FONTS = env.flag("VOYAGER_IGNORE_SYSTEM_FONTS")
 
 # Accounts
 
