@@ -103,7 +103,7 @@ def _stay_appeal(stay: StayOffer, plan: Plan, sights: Sequence[Position]) -> flo
     appeal = _STARS[comfort][min(5, max(1, stay.stars or unrated)) - 1]
     appeal += _POINT_OF_RATING * ((stay.rating or 4.0) - 4.2)
     appeal -= _KM_FROM_SIGHTS * min(10.0, km_from_sights(stay.position, sights) or 3.0)
-    may_be_shared = stay.room_type is RoomType.SHARED_ROOM or not (stay.room_type or stay.stars)
+    may_be_shared = stay.room_type is RoomType.SHARED_ROOM or (not stay.room_type and (stay.stars or 0) < 3)
     if may_be_shared and comfort is not Comfort.BUDGET:
         appeal -= _SHARED_ROOM
     return appeal

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from providers.queries import Query
 from trips import changes, drafting, previews
 from trips.access import Role
+from trips.details import require_details
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.models import Trip
 from trips.planning import briefing, edits
@@ -53,6 +54,7 @@ def replan(edit: Edit, plan: Plan) -> Change:
         day = date.fromisoformat(edit["day"])
     except ValueError:
         raise PlanError(OUT_OF_DATE) from None
+    require_details(plan, [day])
     return edits.replan_days(plan, edit.searches, edit.now.date(), [day], afresh=True)
 
 
