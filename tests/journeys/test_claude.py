@@ -44,7 +44,7 @@ def test_a_reload_and_a_second_tab_mid_turn_lose_and_double_nothing(page, claude
     for each in (page, other):
         expect(each.locator(FINISHED)).to_have_count(1)
         expect(each.locator(".reply")).to_have_text("Let me look. Lisbon it is.")
-        expect(each.locator(".day")).to_have_count(3)
+        expect(each.locator(".day[id^=day-]")).to_have_count(3)
 
     claude.script(Reply("Gladly."))
     expect(say(page, "Thanks")).to_contain_text("Gladly.")
@@ -69,7 +69,7 @@ def test_when_claude_fails_the_message_is_planned_without_it(page, claude):
     begin(page, "2 nights in Lisbon from London in May")
     expect(page.locator(".speaker")).to_contain_text("Claude")
     page.get_by_role("button", name="Plan without Claude").click()
-    expect(page.locator(".day")).to_have_count(3)
+    expect(page.locator(".day[id^=day-]")).to_have_count(3)
     expect(page.locator(".speaker")).to_contain_text("built-in planner")
     expect(page.locator(".said")).to_have_count(1)
 

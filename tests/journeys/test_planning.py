@@ -21,7 +21,7 @@ def test_from_one_sentence_to_a_trip_and_four_follow_ups(page):
     expect(first.locator(".options-stay .is-selected")).to_have_count(1)
     expect(head).to_contain_text("Sample prices")
     expect(tab(page, "Days")).to_contain_text("Sagrada Família")
-    assert page.locator(".day").count() >= 8
+    assert page.locator(".day[id^=day-]").count() >= 8
 
     budget = tab(page, "Budget").get_by_role("group", name="Costs by category")
     lines = [dollars(cell) for cell in budget.locator("tbody td:nth-of-type(3)").all_inner_texts()]

@@ -10,7 +10,9 @@ from trips.planning.plan import PlanError
 
 LONGEST_LINK = 4000
 _SHORT = re.compile(r"goo\.gl/|\bg\.co/|share\.google/|maps\.apple(\.com)?/p/|(osm|openstreetmap)\.org/go/")
-_LINK = re.compile(r"(https?://|geo:|\b(www|maps)\.\w+\.\w|\b(goo\.gl|\w+\.(com|org))/)\S+", re.IGNORECASE)
+_LINK = re.compile(
+    r"(https?://|geo:|\b(www|maps)\.\w+\.\w|\b(goo\.gl|google\.[a-z.]+|\w+\.(com|org))/)\S+", re.IGNORECASE
+)
 _MAP_HOST = re.compile(r"(^|\.)(google\.[a-z.]{2,6}|maps\.apple\.com|openstreetmap\.org|osm\.org)$")
 _NUMBER = r"([-+]?\d{1,3}(?:\.\d+)?)"
 _PAIR = re.compile(rf"(?:loc:)?\s*{_NUMBER}\s*[,;\s]\s*{_NUMBER}(?:\s*\((.*)\))?")
@@ -33,12 +35,14 @@ class Marked:
 
 def is_link(text: str) -> bool:
     """As against a name."""
-    return bool(_LINK.search(text) or _COMPASS.fullmatch(text) or ("." in text and _PAIR.fullmatch(text)))
+    bare = _bare(text)
+    has_decimals = _COMMA_PAIR.fullmatch(bare) or ("." in bare and _PAIR.fullmatch(bare))
+    return bool(_LINK.search(text) or _COMPASS.fullmatch(bare) or has_decimals)
 
 
 def read_link(text: str) -> Marked:
     """A position, a name or both, from Google Maps, Apple Maps, OpenStreetMap, geo: or bare coordinates."""
-    text = unicodedata.normalize("NFC", text).replace("−", "-").strip()
+    text = unicodedata.normalize("NFC", text)
     if _SHORT.search(text.lower()):
         raise PlanError(
             "That is a short link, which doesn't say where the place is, and Voyager doesn't open links. "
@@ -47,13 +51,17 @@ def read_link(text: str) -> Marked:
     if link := _LINK.search(text):
         marked = _geo(link[0]) if link[0].lower().startswith("geo:") else _web(link[0])
     else:
-        marked = Marked(position=_coordinates(text.strip("()[] ")))
+        marked = Marked(position=_coordinates(_bare(text)))
     if not (marked.position or marked.name):
         raise PlanError(
             "I found no place in that. Paste a place's address from Google Maps, Apple Maps or "
             "OpenStreetMap, or coordinates such as 41.4036, 2.1744."
         )
     return marked
+
+
+def _bare(text: str) -> str:
+    return text.replace("−", "-").strip("()[] ")
 
 
 def _geo(link: str) -> Marked:
