@@ -69,6 +69,7 @@ class Document:
     entries: tuple[Entry, ...]  # every item once, in the plan's order
     days: tuple[Day, ...]
     ideas: tuple[Entry, ...]
+    notes: tuple[str, ...]  # the travellers' own on the whole trip, line by line
     costs: Costs
     errors: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -119,6 +120,7 @@ def document_of(plan: Plan, *, now: datetime, locale: str = "en_US", kept: bool 
         entries=entries,
         days=_days(plan, entries),
         ideas=ideas,
+        notes=tuple(line for line in plan.notes.splitlines() if line.strip()),
         costs=_costs(plan, locale),
         errors=tuple(finding.message for finding in findings if finding.level is Level.ERROR),
         warnings=tuple(finding.message for finding in findings if finding.level is Level.WARNING),

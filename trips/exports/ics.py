@@ -32,7 +32,7 @@ def ics_of(
     calendar.add("prodid", "-//Voyager//Trip//EN")
     calendar.add("version", "2.0")
     calendar.add("method", "PUBLISH")
-    about = (document.costs.verdict, document.notice, document.credits)
+    about = (*document.notes, document.costs.verdict, document.notice, document.credits)
     calendar.calendar_name = printable(document.title)
     calendar.description = printable(" ".join(filter(None, about)))
     calendar.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})

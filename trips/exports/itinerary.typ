@@ -62,6 +62,7 @@
     for line in lines.filter(line => line not in (none, "")) [\ #small(line)]
     if entry.reference != "" [\ #small[Reference] #text(weight: "bold", entry.reference)]
     if entry.note != "" and not quiet [\ #small(fill: ink)[Note: #entry.note]]
+    if entry.found_at != "" [\ #small[Price from #entry.found_at]]
     for line in entry.cautions [\ #small(fill: accent, line)]
   }
   block(
@@ -113,6 +114,11 @@
 #if trip.stays.len() > 0 [
   = Stays
   #trip.stays.map(row).join()
+]
+
+#if trip.notes.len() > 0 [
+  = Notes
+  #trip.notes.map(par).join()
 ]
 
 // The days. One that fits on a page is kept on one.

@@ -7,8 +7,9 @@ from trips.exports.document import SMALL_PRINT, Document
 from trips.exports.entries import Entry
 from trips.exports.text import printable
 
-# `$` would start maths on GitHub. The rest of the pattern is what makes a list, a rule or a heading.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~#&$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d{3})[.)]|(?<=^\d{4})[.)]")
+# `$` would start maths on GitHub. At the start of a line, the last three make a list or a rule.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~#&$]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)(?=[.)](\s|$))")
 
 
 def markdown_of(document: Document) -> bytes:
@@ -16,7 +17,7 @@ def markdown_of(document: Document) -> bytes:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(text).strip())
+    return _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", printable(text).strip()))
 
 
 def _blocks(document: Document) -> Iterator[str]:
@@ -30,6 +31,8 @@ def _blocks(document: Document) -> Iterator[str]:
     for title, entries in (("Ideas with no day yet", document.ideas), ("On no set day", document.undated)):
         if entries:
             yield from (f"## {title}", "\n".join(map(_entry, entries)))
+    if document.notes:
+        yield from ("## Notes", *map(_escaped, document.notes))
     yield from _budget(document)
     for title, lines in document.checks:
         yield from (f"## {title}", _bullets(lines))

@@ -21,6 +21,7 @@ def text_of(document: Document) -> str:
         *_days(document),
         _titled("On no set day", [_summary(entry) for entry in document.undated]),
         _titled("Ideas with no day yet", [_with_note(idea) for idea in document.ideas]),
+        ["Notes", *(f"  {line}" for line in document.notes)] if document.notes else [],
         _budget(document),
         *(_titled(heading, lines) for heading, lines in document.checks),
         [line for line in (document.notice, document.credits) if line],

@@ -80,6 +80,11 @@ def test_every_format_has_samples_references_notes_and_credits():
             assert expected in text
 
 
+def test_the_trips_notes_are_in_all_but_the_costs():
+    text, calendar, _, markdown = texts(bare(notes="Passports\n\nAdapters"))
+    assert all("Passports" in each and "Adapters" in each for each in (text, calendar, markdown))
+
+
 def test_no_format_has_the_details_of_googles_places():
     found = sight(
         "Casa", receipt=Receipt(source=GOOGLE_PLACES), description="Secret", price=Money.of(77, "USD")

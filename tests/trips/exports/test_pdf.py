@@ -48,7 +48,7 @@ def in_order(parts, printed):
 
 
 def test_it_has_every_part_in_order():
-    source = bare()
+    source = bare(notes="Passports\nAdapters")
     source["items"][1] |= {"note": "Bring a hat", "reference": "XK42"}
     parts = [
         "Barcelona",
@@ -58,6 +58,7 @@ def test_it_has_every_part_in_order():
         "Flights and travel",
         "$2,140, sample",
     ]
+    parts += ["Passports", "Adapters"]
     parts += ["Tuesday 11 May", "Museu Picasso", "XK42", "Bring a hat", "Budget", "No stay for 10 to 17 May"]
     printed = text(source)
     assert in_order([*parts, "Confirm before you go"], printed)
