@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 from servestatic.middleware import ServeStaticMiddleware
 
 
-class CompressedStaticMiddleware(ServeStaticMiddleware):
+class CompressedStaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
     @staticmethod
     async def aserve(static_file: Any, request: HttpRequest) -> Any:
         response: Any = await ServeStaticMiddleware.aserve(static_file, request)
