@@ -139,6 +139,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [env.ASSETS_DIR / "static", maps.LEAFLET_FILES]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_USE_MANIFEST = False
+SERVESTATIC_MAX_AGE = 0  # Names have no hash, so a browser must ask, or it would mix two releases.
 
 # Storage: embedded by default, PostgreSQL and Redis by URL
 

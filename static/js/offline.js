@@ -13,15 +13,17 @@ async function forgetAllBut(kept) {
 // Browsers offer neither on plain HTTP, other than on localhost.
 if (navigator.serviceWorker && window.caches) {
   await forgetAllBut(account);
-  const registration = account && (await navigator.serviceWorker.register(dataset.worker).catch(() => null));
-  if (registration) keepCopies(await navigator.serviceWorker.ready);
+  if (account) {
+    navigator.serviceWorker.register(dataset.worker).catch(() => {}); // Refused in some private windows.
+    navigator.serviceWorker.ready.then(keepCopies);
+  }
 }
 
 function keepCopies(registration) {
   let waiting;
   function save() {
     waiting = clearTimeout(waiting);
-    registration.active.postMessage({ account, copy: head?.dataset.copy });
+    registration.active.postMessage({ account, copy: head?.dataset.offline });
   }
   save();
   addEventListener("online", save);

@@ -14,6 +14,7 @@ from providers.results import Result
 from trips.planning.brief import Need
 from trips.planning.legs import Leg, flight_query, ground_query, is_home_leg, leg_number, legs_of
 from trips.planning.plan import Item, Kind, Plan, Stop, days_between
+from trips.planning.provenance import claimed_source
 
 # Door to door, no flight beats a journey over land of this length, so none is searched for.
 QUICK_OVER_LAND_MINUTES = 270
@@ -42,7 +43,8 @@ class Passage:
 
 def is_travellers_own(item: Item) -> bool:
     """Whether re-planning must leave it alone."""
-    return item.offer is None or item.is_fixed or item.has_own_price
+    is_own_price = item.price is not None and claimed_source(item.receipt.source) == "traveller"
+    return item.offer is None or item.is_fixed or is_own_price
 
 
 def passages(plan: Plan, search: Search) -> list[Passage]:

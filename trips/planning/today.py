@@ -167,7 +167,8 @@ def _slept_at(plan: Plan, morning: date) -> Position | None:
 
 def _ends_of(item: Item) -> tuple[Position | None, Position | None]:
     if item.kind is Kind.FLIGHT:
-        return item.origin and item.origin.position, item.destination and item.destination.position
+        origin, destination = item.origin, item.destination
+        return origin.position if origin else None, destination.position if destination else None
     if item.kind is Kind.GROUND or item.placeholder:
         return None, None  # a leg's ends are towns, not stations
     return item.position, item.position

@@ -19,7 +19,7 @@ from trips.planning.settle import allowances, settle
 LONGEST_TITLE = 120
 NAMES_SHOWN = 3
 PHOTO_HOSTS = ("https://upload.wikimedia.org/", "https://thumb.wikimedia.org/")
-_PLAIN_ID = re.compile(r"(?!allowance-)[A-Za-z0-9][A-Za-z0-9_-]{0,79}")
+_PLAIN_ID = re.compile(r"(?!allowance-)[A-Za-z0-9][A-Za-z0-9_.:,-]{0,119}")
 _OFFERS = {Kind.FLIGHT: FlightOffer, Kind.GROUND: GroundOffer, Kind.STAY: StayOffer}
 _DAILY = {Allowance.FOOD: "food_per_day", Allowance.LOCAL_TRANSPORT: "local_transport_per_day"}
 
@@ -181,10 +181,9 @@ def _at_its_own_prices(plan: Plan) -> Plan:
 
 def _notes(plan: Plan, without: list[Allowance]) -> Iterator[str]:
     items = [item for item in plan.items if not item.allowance]
-    parts = [words.count(len(plan.stops or plan.brief.destinations), "stop"), words.count(len(items), "item")]
-    if plan.ideas:
-        parts.append(words.count(len(plan.ideas), "idea"))
-    yield f"Imported {words.listing(parts)}."
+    counts = {"stop": len(plan.stops or plan.brief.destinations), "item": len(items), "idea": len(plan.ideas)}
+    parts = [words.count(count, noun) for noun, count in counts.items() if count]
+    yield f"Imported {words.listing(parts) or 'an empty trip'}."
     if any(item.price for item in items):
         yield "Prices are as the file gave them, not live quotes."
     if claimed := [item.title for item in items if item.booking_claimed]:
@@ -197,7 +196,7 @@ def _notes(plan: Plan, without: list[Allowance]) -> Iterator[str]:
     if unknown := [stop.place.name for stop in plan.stops if isinstance(stop.place, UnlistedPlace)]:
         yield f"Voyager doesn't know {_some(unknown)}, so it can't search or check distances there."
     if undated := [item.title for item in items if not item.start and item.kind is not Kind.OTHER]:
-        yield f"In the total, but on no day: {_some(undated)}."
+        yield f"On no day yet: {_some(undated)}."
 
 
 def _some(names: list[str]) -> str:

@@ -103,6 +103,8 @@ class ItemEntry(_Located):
     booked: bool = False
     booking_claimed: bool = False
     reference: Name = ""
+    service: Name = ""
+    ticket: Name = ""
     pinned: bool = False
     chosen: bool = False
     note: Text = ""
@@ -140,5 +142,6 @@ class TripEntry(_Entry):
     brief: Brief | None = None
     brief_stops: list[str] | None = None
     declined: tuple[Name, ...] = Field((), max_length=MAX_ITEMS)
+    notes: Text = ""
     prices: tuple[StatedPrice, ...] = Field((), max_length=2 * MAX_ITEMS)
     rates: tuple[Rate, ...] = Field((), max_length=300)
