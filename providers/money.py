@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale, numbers
 
@@ -16,6 +16,14 @@ def _minor_unit(currency: str) -> Decimal:
     if not numbers.is_currency(currency):
         raise ValueError(f"{currency[:20]!r} is not a currency code. Use one such as USD, EUR or JPY.")
     return Decimal(1).scaleb(-numbers.get_currency_precision(currency))
+
+
+@lru_cache(maxsize=4096)
+def _formatted(amount: Decimal, currency: str, locale: str) -> str:
+    if amount != amount.to_integral_value():
+        return numbers.format_currency(amount, currency, locale=locale)
+    pattern = Locale.parse(locale).currency_formats["standard"].pattern.replace(".00", "")
+    return numbers.format_currency(amount, currency, pattern, locale, currency_digits=False)
 
 
 @dataclass(frozen=True)
@@ -79,10 +87,7 @@ class Money:
 
     def format(self, locale: str = "en_US") -> str:
         """As a person writes it: "$4,000", but "$12.50"."""
-        if self.amount != self.amount.to_integral_value():
-            return numbers.format_currency(self.amount, self.currency, locale=locale)
-        pattern = Locale.parse(locale).currency_formats["standard"].pattern.replace(".00", "")
-        return numbers.format_currency(self.amount, self.currency, pattern, locale, currency_digits=False)
+        return _formatted(self.amount, self.currency, locale)
 
     def _amount_of(self, other: "Money") -> Decimal:
         if other.currency != self.currency:

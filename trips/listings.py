@@ -69,17 +69,20 @@ def present(listing: Listing, plan: Plan) -> Shortlist:
 
 def candidates(offers: Sequence[Offer], query: Query, plan: Plan) -> list[Candidate]:
     won, sights, remaining = ranking.badges(offers, plan), planned_sights(plan), budget_of(plan).remaining
+    # The offers of one search all meet the same need, so any of them would take the place of the same items.
+    typical = items_for(offers[0], plan.brief.party) if offers else ()
+    old = [item.price and plan.convert(item.price) for item in displaced(plan, typical)]
+    is_comparable = old and all(old) and not breaks_a_ticket(plan, typical)
 
     def candidate(offer: Offer) -> Candidate:
         cost, selected = cost_of(offer, plan), is_selected(offer, plan)
         items = items_for(offer, plan.brief.party)
-        old = [item.price and plan.convert(item.price) for item in displaced(plan, items)]
         extra = cost - Money.sum(filter(None, old), plan.currency) if cost and not selected else None
         nonstop = ["Nonstop"] if isinstance(offer, FlightOffer) and not offer.stops else []
         return Candidate(
             offer=offer,
             cost=cost,
-            difference=extra if old and all(old) and not breaks_a_ticket(plan, items) else None,
+            difference=extra if is_comparable else None,
             selected=selected,
             fits_budget=remaining is None or (extra or remaining * 0) <= remaining,
             badges=[*won.get(offer.id, ()), *nonstop],

@@ -30,11 +30,8 @@ def propose(trip: Trip, base: Plan, change: Change, now: datetime) -> Preview:
 
 def applicable(trip: Trip) -> list[Preview]:
     """Those still open that were worked out from the plan as it now is, oldest first."""
-    return list(
-        trip.previews.filter(status=Preview.Status.OPEN, base=_digest(trip.stored_plan)).order_by(
-            "created_at"
-        )
-    )
+    waiting = trip.previews.filter(status=Preview.Status.OPEN).order_by("created_at")
+    return list(waiting.filter(base=_digest(trip.stored_plan))) if waiting.exists() else []
 
 
 def applying(access: Access, plan: Plan, preview_id: str) -> Change:

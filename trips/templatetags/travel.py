@@ -1,9 +1,11 @@
 """Filters for a trip's values. Django's `time` and `date` would move an instant out of its place's zone."""
 
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
 
@@ -54,6 +56,13 @@ _SYMBOLS = {
     }.items()
     for name in names
 }
+
+
+@register.simple_tag
+@lru_cache(maxsize=4096)
+def trip_url(name: str, trip_id: str, *arguments: str) -> str:
+    """`{% url %}` for a trip's routes, remembered: a week of days asks for the same few hundreds of times."""
+    return reverse(f"trips:{name}", args=[trip_id, *arguments])
 
 
 @register.filter
