@@ -2,7 +2,19 @@
 
 from django.urls import path, re_path
 
-from trips.views import actions, arranging, cards, compare, exports, own, panels, sheets, today, tripfile
+from trips.views import (
+    actions,
+    arranging,
+    cards,
+    compare,
+    comparing,
+    exports,
+    own,
+    panels,
+    sheets,
+    today,
+    tripfile,
+)
 
 app_name = "trips"
 
@@ -21,9 +33,9 @@ _ACTIONS = {
     "save_brief": actions.save_brief,
     "save_allowances": actions.save_allowances,
     "search": actions.search,
-    "search_other": compare.search_other,
-    "compare_dates": compare.compare_dates,
-    "try_dates": compare.try_dates,
+    "search_other": comparing.search_other,
+    "compare_dates": comparing.compare_dates,
+    "try_dates": comparing.try_dates,
     "set_status": actions.set_status,
     "delete": actions.delete,
     "move": sheets.move,

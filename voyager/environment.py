@@ -2,12 +2,14 @@
 
 import codecs
 import contextlib
+import hashlib
 import io
 import os
 import re
 import secrets
 import tempfile
 from datetime import time
+from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
@@ -78,6 +80,16 @@ def _read_dotenv(folder: Path) -> None:
     for name, value in dotenv_values(stream=io.StringIO(lines), interpolate=False).items():
         if value:
             os.environ.setdefault(name, value)
+
+
+def assets_release() -> str:
+    """A name that changes whenever any static file may have."""
+    digest = hashlib.blake2b(digest_size=5)
+    for package in ("django", "django-htmx", "django-leaflet"):
+        digest.update(version(package).encode())
+    for path in sorted((ASSETS_DIR / "static").rglob("*.*")):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
 
 
 def kept_secret(path: Path) -> str:

@@ -135,11 +135,12 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "voyager.rendering.FormRenderer"
 
-STATIC_URL = "/static/"
+# Each release has an address of its own, so browsers can keep the files and never mix two releases.
+STATIC_URL = f"/static/{env.assets_release()}/"
 STATICFILES_DIRS = [env.ASSETS_DIR / "static", maps.LEAFLET_FILES]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_USE_MANIFEST = False
-SERVESTATIC_MAX_AGE = 0  # Names have no hash, so a browser must ask, or it would mix two releases.
+SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 60 * 60
 
 # Storage: embedded by default, PostgreSQL and Redis by URL
 

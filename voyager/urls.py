@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
+from django.templatetags.static import static
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
@@ -32,7 +33,7 @@ urlpatterns = [
     path("calendar/<slug:token>/trip.ics", feed, name="calendar_feed"),
     path("accounts/", include("trips.accounts.urls")),
     path("first-admin/<str:token>/", admins.become_first, name="first_admin"),
-    path("favicon.ico", login_not_required(RedirectView.as_view(url="/static/img/logo.svg"))),
+    path("favicon.ico", login_not_required(RedirectView.as_view(url=static("img/logo.svg")))),
     path("admin/login/", admins.sign_in),
     path("admin/", admin.site.urls),
 ]

@@ -31,6 +31,16 @@ from trips.views.today import cards_from_now
 
 TRIPS_A_PAGE = 12
 COVERS = 6
+TRIP_STYLES = [
+    *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels")),
+    "leaflet/leaflet.css",
+    *(f"css/{name}.css" for name in ("days", "export", "compare", "budget")),
+]
+TRIP_SCRIPTS = [
+    f"js/{name}.js" for name in ("morph", "live", "trip", "chat", "compare", "copy", "map", "days", "drag")
+]
+# Fetched while the traveller types, so that they don't compete with the first plan.
+TRIP_ASSETS = [*TRIP_STYLES, *TRIP_SCRIPTS, "leaflet/leaflet.js"]
 EXAMPLES = (
     (
         "utensils",
@@ -54,7 +64,13 @@ def home(request: HttpRequest) -> HttpResponse:
         else:
             async_to_sync(_launch)(turn)
             return redirect("trip", turn.trip_id)
-    context = {"message": message, "refusal": refusal, "examples": EXAMPLES, "engine": turns.default_engine()}
+    context = {
+        "message": message,
+        "refusal": refusal,
+        "trip_assets": TRIP_ASSETS,
+        "examples": EXAMPLES,
+        "engine": turns.default_engine(),
+    }
     return render(request, "home.html", context | _trip_list(request))
 
 
@@ -117,6 +133,8 @@ def trip(request: HttpRequest, trip_id: str) -> HttpResponse:
     has_no_chat = latest is None and reading.trip.plan.items
     context = {
         "today": today,
+        "styles": TRIP_STYLES,
+        "scripts": TRIP_SCRIPTS,
         "tabs": TABS.values(),
         "open_tab": tab,
         "panel": tab.draw(reading),

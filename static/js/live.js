@@ -6,6 +6,8 @@ import "./morph.js";
 const head = document.getElementById("trip-head");
 const inView = new Set();
 const fetching = new Map();
+const edits = new Set();
+const PATIENCE_MS = 400;
 
 const observer = new IntersectionObserver(
   (entries) => {
@@ -29,7 +31,28 @@ async function refresh(region) {
   await catchUp();
 }
 
+// An edit's answer brings the tab in view with it. Other regions wait briefly, so as not to compete with it.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const panel = [...inView].find((region) => region.matches(".panel") && !region.hidden);
+  // One whose address has a query is showing something other than its default.
+  if (detail.verb === "post" && panel && !panel.dataset.live.includes("?")) detail.headers["X-Tab"] = panel.id.replace("panel-", "");
+});
+
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+  const tab = requestConfig.headers["X-Tab"];
+  if (!tab) return;
+  const resume = () => edits.delete(xhr) && catchUp();
+  edits.add(xhr);
+  setTimeout(resume, PATIENCE_MS);
+  xhr.addEventListener("loadend", () => {
+    const version = xhr.getResponseHeader("X-Version");
+    if (version) document.getElementById(`panel-${tab}`).dataset.version = version;
+    requestAnimationFrame(() => setTimeout(resume));
+  });
+});
+
 export function catchUp() {
+  if (edits.size) return Promise.all(fetching.values());
   for (const region of inView) {
     if (!region.isConnected || !region.dataset.live) inView.delete(region);
     else if (region.dataset.version !== head.dataset.version && !fetching.has(region)) {

@@ -12,7 +12,7 @@ function morph(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (fresh.hasAttribute("data-keep")) return;
+  if (fresh.hasAttribute("data-keep") || old.isEqualNode(fresh)) return;
   // A field's attributes are only its defaults: the browser itself keeps what has been typed over them.
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !theVisitors(old, name)) old.removeAttribute(name);

@@ -2,6 +2,7 @@ import json
 import re
 from datetime import date
 
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.urls import reverse
 from django.utils.html import escape
@@ -17,7 +18,7 @@ def test_the_manifest_has_the_icons_that_it_names(client, db):
     icons = client.get(reverse("manifest")).json()["icons"]
     assert {icon["purpose"] for icon in icons} == {"any", "maskable"}
     for icon in icons:
-        with Image.open(finders.find(icon["src"].removeprefix("/static/"))) as image:
+        with Image.open(finders.find(icon["src"].removeprefix(settings.STATIC_URL))) as image:
             assert f"{image.width}x{image.height}" == icon["sizes"]
 
 

@@ -2,8 +2,9 @@ import gzip
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
+from django.templatetags.static import static
 
-SCRIPT = "/static/js/base.js"
+SCRIPT = static("js/base.js")
 
 
 async def test_a_script_is_compressed_only_for_those_who_accept_it(async_client):

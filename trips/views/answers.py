@@ -16,6 +16,7 @@ from trips import changes
 from trips.access import Access, Role
 from trips.planning.plan import Change, Plan, PlanError
 from trips.searches import Searches
+from trips.views.panels import TABS
 from trips.views.reading import Reading, access_for
 
 F = TypeVar("F", bound=forms.Form)
@@ -36,6 +37,7 @@ class Edit:
     data: QueryDict
     searches: Searches
     now: datetime
+    tab: str = ""  # the one in view
 
     def __getitem__(self, name: str) -> str:
         return str(self.data.get(name, "")).replace("\x00", "")
@@ -61,7 +63,8 @@ def answering(view: Callable[[Edit], HttpResponse]) -> View:
     def answer(request: HttpRequest, trip_id: str) -> HttpResponse:
         access = access_for(request, trip_id, Role.EDITOR)
         try:
-            return view(Edit(access, request.POST, Searches(access.trip), timezone.now()))
+            tab = request.headers.get("X-Tab", "")
+            return view(Edit(access, request.POST, Searches(access.trip), timezone.now(), tab))
         except PlanError as error:
             return _refusal(request, error)
 
@@ -82,8 +85,13 @@ def changing(make: Callable[[Edit, Plan], Change]) -> View:
 def done(edit: Edit, summary: str = "", **context: Any) -> HttpResponse:
     reading = Reading(edit.access.refreshed())
     changed = reading.trip.revision > edit.access.trip.revision
-    html = reading.draw("trips/done.html", summary=summary, changed=changed, **context)
-    return HttpResponse(html, headers={"HX-Trigger": "saved"})
+    # The tab in view comes with the answer, which saves the page a second request.
+    tab = TABS.get(edit.tab) if changed else None
+    panel = tab and tab.draw(reading)
+    html = reading.draw("trips/done.html", summary=summary, changed=changed, tab=tab, panel=panel, **context)
+    return HttpResponse(
+        html, headers={"HX-Trigger": "saved"} | ({"X-Version": reading.version} if tab else {})
+    )
 
 
 def _refusal(request: HttpRequest, error: PlanError) -> HttpResponse:
