@@ -1,5 +1,6 @@
 """What the server does beside answering requests."""
 
+import gc
 import importlib
 import logging
 import time
@@ -16,6 +17,9 @@ from agent.engines.offline.reading import Setting
 from agent.engines.offline.understanding import understand
 from providers import atlas
 from providers.atlas import roads
+from providers.atlas.sights import starter_cities
+from providers.queries import FlightLeg, FlightQuery, Party
+from providers.sources.sample import SampleFlights
 from voyager import rendering
 
 logger = logging.getLogger(__name__)
@@ -28,11 +32,16 @@ def warm_up() -> None:
     )
     if paris := atlas.find("Paris"):
         roads.is_small_island(roads.Point.of(paris.place))
-    importlib.import_module("providers.sources.sample")
+    starter_cities()
+    leg = FlightLeg(("OSL",), ("CDG",), timezone.localdate())
+    SampleFlights().search(FlightQuery(legs=(leg,), party=Party(), currency="USD"))
     holidays.country_holidays("FR")
     rendering.preload()
     if settings.ANTHROPIC_API_KEY:
         importlib.import_module("anthropic")
+    # All this lives as long as the server. Left in, it makes each full collection a pause of 150 ms.
+    gc.collect()
+    gc.freeze()
 
 
 def run_periodic_jobs() -> None:
