@@ -38,6 +38,14 @@ def test_a_copy_needs_no_other_file_and_follows_the_trip(client, user):
     assert MARKUP not in second.text
 
 
+def test_a_copy_has_the_trips_notes(client, user):
+    page = Page(client, planned(user))
+    page.post("save_note", text=f"Door code 4471\n{MARKUP}", seen=1)
+    copy = client.get(reverse("offline_trip", args=[page.trip.pk])).text
+    assert "Door code 4471" in copy
+    assert escape(MARKUP) in copy
+
+
 def test_the_app_opens_on_a_trip_only_while_it_is_under_way(client, user):
     later = Page(client, planned(user))
     assert client.get(reverse("current_trip")).url == reverse("home")
