@@ -2,6 +2,7 @@
 
 import { TripMap } from "./map.js";
 
+const ONE_TOWN_METRES = 30_000;
 const workspace = document.getElementById("workspace");
 const panel = document.getElementById("panel-days");
 let map, source, scenes, current, lit;
@@ -29,7 +30,9 @@ const list = {
 // A day's visits if it has any; otherwise its ways across town, its journeys, or just its town.
 function extent({ pins, ways = [], arcs = [], town }) {
   const spots = pins.map(({ at }) => at);
-  if (pins.some(({ stay }) => !stay)) return spots;
+  const visits = pins.filter(({ stay }) => !stay).map(({ at }) => at);
+  // A stay in the town left that morning would shrink the visits to one heap.
+  if (visits.length) return spots.filter((at) => visits.some((visit) => L.latLng(visit).distanceTo(at) < ONE_TOWN_METRES));
   const paths = (ways.length ? ways : arcs).flatMap(({ path }) => path);
   return spots.length || paths.length ? [...spots, ...paths] : town ? [town] : [];
 }

@@ -11,6 +11,7 @@ export class TripMap {
   #map;
   #drawn = L.layerGroup();
   #byKey = new Map();
+  #names = [];
   #unframed = null;
 
   constructor(frame, list) {
@@ -22,6 +23,7 @@ export class TripMap {
     this.#map.addControl(L.control.zoom({ position: "bottomright" })).addControl(L.control.scale({ imperial: false }));
     if (frame.dataset.add) this.#map.on("click", ({ latlng }) => this.#offerToAdd(latlng));
     this.#map.on("dragstart", () => (this.framed = null));
+    this.#map.on("moveend", () => this.#thinNames());
     new ResizeObserver(() => {
       if (!canvas.clientHeight) return;
       this.#map.invalidateSize();
@@ -36,7 +38,7 @@ export class TripMap {
   // The day in view has numbered pins. The others have dots, and faint lines unless `all` are wanted.
   draw(scenes, current, all) {
     const focused = document.activeElement.closest(".map-pin")?.dataset.spot;
-    const named = new Set();
+    const [own, others] = [[], []];
     this.#drawn.clearLayers();
     this.#byKey.clear();
     for (const [id, { pins, ways = [], arcs = [] }] of Object.entries(scenes)) {
@@ -46,9 +48,9 @@ export class TripMap {
       for (const arc of arcs) {
         line(arc, "map-arc");
         [arc.path[0], arc.path.at(-1)].forEach((at, end) => {
-          if (named.has(`${at}`)) return;
-          named.add(`${at}`);
-          const icon = L.divIcon({ className: "map-town", html: element("span", "", arc.ends[end]), iconSize: [8, 8] });
+          const html = element("span", "", arc.ends[end]);
+          (id === current ? own : others).push(html);
+          const icon = L.divIcon({ className: "map-town", html, iconSize: [8, 8] });
           this.#drawn.addLayer(L.marker(at, { icon, interactive: false, keyboard: false, zIndexOffset: -1000 }));
         });
       }
@@ -63,6 +65,8 @@ export class TripMap {
         this.#add(pin.key, layer);
       }
     }
+    this.#names = [...own, ...others];
+    this.#thinNames();
     if (focused) this.frame.querySelector(`.map-pin[data-spot="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
 
@@ -88,6 +92,16 @@ export class TripMap {
     for (const layer of this.#byKey.get(key) ?? []) {
       layer.getElement()?.classList.toggle("is-lit", lit);
       if (layer.getElement()) layer[lit ? "openTooltip" : "closeTooltip"]();
+    }
+  }
+
+  // Where the names of towns and airports overlap, the first stays: the day in view comes first.
+  #thinNames() {
+    const shown = [];
+    for (const [name, box] of this.#names.map((name) => [name, name.getBoundingClientRect()])) {
+      const covered = shown.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
+      name.classList.toggle("is-covered", covered);
+      if (!covered) shown.push(box);
     }
   }
 

@@ -149,3 +149,15 @@ def test_reading_and_rearranging_the_days(open_page, server, size):
     else:
         page.get_by_label("Hide the map").click()
         expect(page.locator("#map")).to_be_hidden()
+
+
+def test_a_day_of_moving_on_shows_its_visits_and_legible_names(page):
+    plan(page, "2 nights in Tokyo then 2 nights in Kyoto for two from London in April")
+    days = tab(page, "Days")
+    names = days.locator(".map-town span:visible")
+    expect(names).to_have_count(2)  # one at each end of the flight, where four lie together in Japan
+
+    moving = days.locator(".day", has_text="Tokyo to Kyoto by train")
+    days.locator(f".day-strip a[href$='{moving.get_attribute('id')}']").click()
+    expect(days.locator(".map-pin", has_text="1")).to_be_in_viewport()
+    expect(days.locator(".leaflet-control-scale-line")).to_have_text(re.compile(r"^(\d km|\d+ m)$"))
