@@ -158,7 +158,7 @@
     table(
       columns: (1fr, 30mm, 30mm, 30mm), align: (left, right, right, right), inset: (x: 0pt, y: 5.5pt),
       stroke: (_, y) => if y > 0 { (top: if y == costs.rows.len() + 1 { 1pt + ink } else { 0.5pt + hairline }) },
-      table.header(..("Category", if costs.synthetic { "Sample quotes" } else { "Quoted" }, "Estimated", "Total")
+      table.header(..("Category", if costs.synthetic { "Quoted or sample" } else { "Quoted" }, "Estimated", "Total")
         .map(name => eyebrow(name, fill: muted))),
       ..costs.rows.map(cells).flatten(),
       ..cells(costs.total).map(strong),

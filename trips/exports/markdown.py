@@ -65,7 +65,7 @@ def _budget(document: Document) -> Iterator[str]:
     if costs.total:
         rows = [(row.name, row.quoted, row.estimated, row.total) for row in (*costs.rows, costs.total)]
         rows += [("For each person", "", "", costs.per_person)] if costs.per_person else []
-        head = f"| Category | {'Sample quotes' if costs.synthetic else 'Quoted'} | Estimated | Total |"
+        head = f"| Category | {'Quoted or sample' if costs.synthetic else 'Quoted'} | Estimated | Total |"
         lines = (f"| {' | '.join(map(_escaped, row))} |" for row in rows)
         yield "\n".join((head, "|---|--:|--:|--:|", *lines))
     yield f"**{_escaped(costs.verdict)}**"

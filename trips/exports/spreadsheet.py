@@ -34,6 +34,7 @@ def csv_of(document: Document) -> bytes:
             f"No rate to {total.currency}, so not in the total." if entry.cost and not entry.converted else ""
         )
         in_fare = "In the same ticket." if entry.price.startswith("in the same ticket") else ""
+        repriced = entry.sample and entry.basis == "quoted"
         writer.writerow(
             (
                 entry.first_day or "",
@@ -45,8 +46,14 @@ def csv_of(document: Document) -> bytes:
                 entry.basis,
                 "yes" if entry.booked else "no",
                 _text(entry.reference),
-                _text("; ".join(entry.credits) or entry.source),
-                _text(entry.note, in_fare, no_rate, *entry.warnings),
+                _text(entry.source if repriced else "; ".join(entry.credits) or entry.source),
+                _text(
+                    entry.note,
+                    "A sample, with a real price." if repriced else "",
+                    in_fare,
+                    no_rate,
+                    *entry.warnings,
+                ),
             )
         )
     costs = document.costs

@@ -82,8 +82,8 @@ class Reading:
     @property
     def samples(self) -> str:
         """Such as "Flights and stays are": with some keys, only one of them is made up."""
-        kinds = sorted({f"{item.kind}s" for item in self.trip.plan.items if item.receipt.synthetic})
-        return f"{words.listing(kinds).capitalize()} are"
+        kinds = sorted({f"{item.kind}s" for item in self.trip.plan.items if item.is_sample})
+        return f"{words.listing(kinds).capitalize()} are" if kinds else ""
 
     @cached_property
     def spent_quotas(self) -> list[str]:

@@ -215,3 +215,14 @@ def test_a_price_for_two_is_not_kept_for_four(page):
     changes.apply(page.access, lambda plan: drafting.redraft(plan, four, Searches(page.trip), timezone.now()))
     (stay,) = page.plan.of_kind(Kind.STAY)
     assert (stay.offer.party.size, stay.has_own_price) == (4, False)
+
+
+def test_a_sample_with_a_real_price_is_still_called_a_sample(client, page):
+    for item in page.plan.items:
+        if item.is_sample and not item.journey:
+            save(page, "set_price", id=item.id, price="410")
+    assert not budget_of(page.plan).synthetic
+    url = page.trip.get_absolute_url()
+    assert "Flights and stays are made up" in client.get(url).text
+    costs = client.get(f"{url}export/trip.csv").text
+    assert 'quoted,no,,Entered by you,"A sample, with a real price.' in costs
