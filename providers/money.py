@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
 
 from babel import Locale, numbers
@@ -80,10 +80,10 @@ class Money:
         unit = _minor_unit(self.currency)
         return tuple(Money((share + (index < extra)) * unit, self.currency) for index in range(ways))
 
-    def rounded(self, digits: int = 2) -> "Money":
+    def rounded(self, digits: int = 2, *, down: bool = False) -> "Money":
         """To so many significant digits, for figures that are only rough."""
         step = Decimal(1).scaleb(max(0, self.amount.adjusted() + 1 - digits))
-        return Money(self.amount.quantize(step, ROUND_HALF_UP), self.currency)
+        return Money(self.amount.quantize(step, ROUND_DOWN if down else ROUND_HALF_UP), self.currency)
 
     def format(self, locale: str = "en_US") -> str:
         """As a person writes it: "$4,000", but "$12.50"."""

@@ -1,4 +1,4 @@
-"""Make the README's picture, docs/images/trip.png, from a real keyless run. It needs Pillow."""
+"""Make the README's picture, docs/images/trip.png, from a real keyless run."""
 
 from io import BytesIO
 from pathlib import Path

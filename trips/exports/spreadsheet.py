@@ -44,7 +44,7 @@ def csv_of(document: Document) -> bytes:
                 entry.cost.currency if entry.cost else "",
                 number(entry.converted),
                 entry.basis,
-                "yes" if entry.booked else "no",
+                "yes" if entry.booked else "by you" if entry.reference else "no",
                 _text(entry.reference),
                 _text(entry.source if repriced else "; ".join(entry.credits) or entry.source),
                 _text(

@@ -79,7 +79,7 @@ class Budget:
             return "The cost is unknown: nothing has a price yet."
         missing = len(self.unpriced) + len(self.unconverted)
         rough = self.synthetic or self.estimated.amount > 0
-        total = self.total.rounded(3) if rough else self.total
+        total = self.total.rounded(3, down=bool(missing)) if rough else self.total
         if self.ceiling and (self.ceiling in (total, self.total) or (self.ceiling < total) != self.is_over):
             total = self.total  # rounding would hide which side of the budget it is on
         sentence = f"{'At least' if missing else 'About' if rough else 'In all'} {total}"

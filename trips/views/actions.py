@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from providers.queries import Query
+from providers.places import Place
+from providers.queries import ExperienceQuery, Query
 from trips import changes, drafting, previews
 from trips.access import Role
 from trips.details import require_details
@@ -127,6 +128,9 @@ def search(edit: Edit) -> HttpResponse:
 
 
 def _query(plan: Plan, kind: str, number: int) -> Query | None:
+    if kind == "experiences":
+        place = edits.stop_numbered(plan, number).place
+        return ExperienceQuery(place=place) if isinstance(place, Place) else None
     if kind == "stays":
         stop = edits.stop_numbered(plan, number)
         searched = plan.brief.lodging is Need.SEARCH

@@ -95,3 +95,12 @@ def test_renaming_archiving_and_deleting(page):
     assert "東京の旅" in page.client.get("/?status=archived").text
     assert "Deleted “東京の旅”" in page.client.post(page.url("delete"), follow=True).text
     assert not page.access.user.trips.exists()
+
+
+def test_a_trip_with_no_list_of_sights_offers_to_find_them(page):
+    page.trip.listings.all().delete()
+    assert "Find sights in Barcelona" in page.tab("things")
+
+    page.post("search", kind="experiences", number=1)
+
+    assert "Things to do in Barcelona" in page.tab("things")
