@@ -25,5 +25,5 @@ lint: install
 	.uv/bin/python -m pip install --quiet --disable-pip-version-check 'uv>=0.8,<1'
 
 .venv/.installed: pyproject.toml uv.lock | .uv/bin/uv
-	.uv/bin/uv sync --frozen --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+	.uv/bin/uv sync --frozen --compile-bytecode --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
 	@touch $@
