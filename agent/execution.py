@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from time import monotonic
@@ -28,6 +28,7 @@ from trips.access import access_trip
 logger = logging.getLogger(__name__)
 
 TEXT_SECONDS = 0.15
+CANCEL_AGAIN_SECONDS = 2
 HEARTBEAT_SECONDS = 1.0
 
 
@@ -56,6 +57,15 @@ def halt(lease: Lease) -> None:
         wake()
 
 
+async def _cancel(tasks: Sequence[asyncio.Task[Ending]]) -> None:
+    """Again and again, since a client library that is just finishing a call can swallow a cancellation."""
+    while running := [task for task in tasks if not task.done()]:
+        for task in running:
+            task.cancel()
+        await asyncio.wait(running, timeout=CANCEL_AGAIN_SECONDS)
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
 class Execution:
     def __init__(self, turn: Turn, on_event: Callable[[Event], None] | None = None) -> None:
         self._turn = turn
@@ -78,9 +88,7 @@ class Execution:
             ending = next((self._ending_of(task) for task in tasks if task in done), TIMED_OUT)
         finally:
             del _halts[self._lease]
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await _cancel(tasks)
             await self._end(ending)
 
     async def _converse(self) -> Ending:

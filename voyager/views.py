@@ -54,7 +54,7 @@ EXAMPLES = (
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
-    message, refusal = request.POST.get("message", ""), ""
+    message, refusal = request.POST.get("example") or request.POST.get("message", ""), ""
     if request.method == "POST":
         try:
             with transaction.atomic():

@@ -4,6 +4,7 @@ const status = form.querySelector("[role=status]");
 
 form.addEventListener("submit", (event) => {
   if (form.classList.contains("is-busy")) event.preventDefault();
+  if (event.submitter?.name === "example") form.elements.message.value = event.submitter.value;
   form.classList.add("is-busy");
   status.textContent = form.dataset.busy;
 });
@@ -12,10 +13,3 @@ addEventListener("pageshow", () => {
   form.classList.remove("is-busy");
   status.textContent = "";
 });
-
-for (const example of document.querySelectorAll("[data-example]")) {
-  example.addEventListener("click", () => {
-    form.elements.message.value = example.dataset.example;
-    form.requestSubmit();
-  });
-}

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -208,7 +209,7 @@ async def test_deleting_the_trip_ends_its_turn_quietly(chat, claude, gate, caplo
 
 
 async def test_a_fault_fails_the_turn_without_logging_the_message(chat, claude, gate, monkeypatch, caplog):
-    monkeypatch.setattr("agent.engines.claude.blocks.opening", lambda context, _: int(context.message))
+    monkeypatch.setattr("agent.engines.claude.blocks.opening", lambda context, *_: int(context.message))
     turn = await chat.say("My passport number")
     assert (turn.status, turn.notice) == ("failed", execution.BROKEN.notice)
     assert "ValueError" in caplog.text
@@ -230,3 +231,22 @@ async def test_after_a_failure_the_same_message_can_be_planned_without_claude(ch
     assert (turn.status, turn.engine, turn.notice) == ("done", "offline", "")
     assert [stop.place.name for stop in (await chat.plan()).stops] == ["Lisbon"]
     assert len(await rows(Turn.objects)) == 1
+
+
+async def test_a_turn_ends_even_if_a_library_swallows_its_cancellation(chat, claude, gate, monkeypatch):
+    sending = asyncio.Event()
+
+    async def swallowing(trip_id, message):
+        if message["type"] == "turn.text" and not sending.is_set():
+            sending.set()
+            with suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
+
+    monkeypatch.setattr(events, "broadcast", swallowing)
+    monkeypatch.setattr(execution, "CANCEL_AGAIN_SECONDS", 0.05)
+    claude.script(reply := held("Here it is."))
+    turn, task = await chat.begin()
+    await sending.wait()
+    reply.hold.set()
+
+    assert (await chat.finish(turn, task)).status == "done"

@@ -103,7 +103,7 @@ def test_the_form_then_a_concession_when_nothing_fits(page):
     page.get_by_role("button", name="Plan my trip").click()
 
     expect(page.locator("#toasts")).to_contain_text("Nothing fits")
-    page.locator(".decision > summary", has_text="Spend").click()
+    page.locator(".decision > summary", has_text=re.compile(r"Spend \$")).click()
     page.get_by_role("button", name=re.compile("Apply Spend")).click()
     expect(page.locator("#trip-head")).to_contain_text("No problems")
     page.get_by_role("button", name="Enter the departure time").first.click()
