@@ -23,10 +23,12 @@ class Turn(models.Model):
 
     trip = models.ForeignKey(Trip, models.CASCADE, related_name="turns")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="turns")
-    message = models.TextField()
+    message = models.TextField(help_text="After redaction.")
+    redacted = models.JSONField(default=list, help_text="The kinds of detail that were taken out.")
     engine = models.CharField(max_length=10, choices=Engine)
     status = models.CharField(max_length=12, choices=Status, default=Status.RUNNING)
     reply = models.TextField(blank=True, help_text="Markdown, as the engine wrote it.")
+    correction = models.TextField(blank=True, help_text="What the guardrail found wrong with the reply.")
     notice = models.TextField(
         blank=True, help_text="Voyager's own word to the traveller: why it ended early."
     )
@@ -67,7 +69,7 @@ class Turn(models.Model):
 
     @property
     def answer(self) -> str:
-        return "\n\n".join(part for part in (self.reply, self.notice) if part)
+        return "\n\n".join(part for part in (self.reply, self.correction, self.notice) if part)
 
 
 class ToolCall(models.Model):

@@ -124,7 +124,9 @@ def _steps_of(turn: Turn) -> list[Step]:
 def _cards_of(turn: Turn) -> list[tuple[str, str]]:
     """What needs a decision comes first, and the sum last."""
     found = dict.fromkeys((card["kind"], card["id"]) for call in turn.tool_calls.all() for card in call.cards)
-    return sorted(found, key=lambda card: ("preview", "listing", "budget").index(card[0]))[:STEPS_SHOWN]
+    return sorted(found, key=lambda card: ("proposal", "preview", "listing", "budget").index(card[0]))[
+        :STEPS_SHOWN
+    ]
 
 
 def _shown_cards(

@@ -79,7 +79,7 @@ def retry(access: Access, turn_id: int, *, engine: str | None = None) -> Turn:
         if turn is None or turn.pk != turn_id or turn.author_id != access.user.pk or not turn.ended_early:
             raise Refused("Only your latest message can be tried again, and only if it didn't finish.")
         turn.engine, turn.status, turn.attempt = engine, Turn.Status.RUNNING, turn.attempt + 1
-        turn.reply = turn.notice = ""
+        turn.reply = turn.correction = turn.notice = ""
         turn.asked = turn.stop_requested = False
         turn.as_of, turn.lease_until, turn.finished_at = timezone.now(), new_term(), None
         turn.save()

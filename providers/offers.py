@@ -104,6 +104,7 @@ class FlightOffer(_Offer):
     price: Money | None  # the whole party, all journeys
     checked_bags: int | None = None  # included, for each traveller on every flight
     cabin_bags: int | None = None
+    fare: str = ""  # the airline's name for it, such as "Basic Economy"
     changes: Condition | None = None
     refunds: Condition | None = None
 
@@ -154,6 +155,8 @@ class StayOffer(_Offer):
     allows_pets: bool | None = None
     allows_children: bool | None = None
     step_free: bool | None = None
+    refundable: bool | None = None
+    free_cancellation_until: datetime | None = None  # with the offset of the property
 
     @property
     def nights(self) -> int:

@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 TRIP_CHANGED = "trip"
 TRIP_DELETED = "deleted"
+NOTICE_POSTED = "notice"
 
 
 def group_name(trip_id: str) -> str:
@@ -28,8 +29,9 @@ def group_name(trip_id: str) -> str:
 def publish(trip_id: str, subject: str, **details: str | int) -> None:
     """Number an event now, and send it once the surrounding transaction has committed."""
     trip = Trip.objects.filter(pk=trip_id)
+    counters = ("last_event", "last_change") if subject == TRIP_CHANGED else ("last_event",)
     with transaction.atomic():
-        if trip.update(last_event=F("last_event") + 1):
+        if trip.update(**dict.fromkeys(counters, F("last_event") + 1)):
             number = trip.values_list("last_event", flat=True).get()
             event = {"type": "trip.event", "number": number, "subject": subject, **details}
             transaction.on_commit(partial(async_to_sync(broadcast), trip_id, event))

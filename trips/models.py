@@ -49,6 +49,9 @@ class Trip(HoldsPlan):
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNING)
     revision = models.PositiveIntegerField(default=0, editable=False)
     last_event = models.PositiveBigIntegerField(default=0, editable=False)
+    last_change = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text="The last event after which a tab or a card may look different."
+    )
     # Copied from the plan on every change, so that the database can search and sort by them.
     title = models.CharField(max_length=200, editable=False)
     starts_on = models.DateField(null=True, editable=False)
@@ -145,6 +148,25 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return f"Search {self.search_id} for trip {self.trip_id}"
+
+
+class Notice(models.Model):
+    """Something said in a trip's conversation outside any turn. Post one through `trips.notices`."""
+
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="notices")
+    recipient = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", help_text="Empty for everyone."
+    )
+    speaker = models.CharField(max_length=60)
+    text = models.TextField(help_text="Plain text.")
+    tab = models.CharField(max_length=20, blank=True, help_text="Where on the trip's page to go next.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Notice {self.pk} on trip {self.trip_id}"
 
 
 def feed_token() -> str:

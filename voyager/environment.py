@@ -16,6 +16,8 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 
+from providers.money import Money, parse_amount
+
 PACKAGE_DIR = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE_DIR.parent if (PACKAGE_DIR.parent / "manage.py").is_file() else None
 # A wheel carries templates/ and static/ inside the package.
@@ -42,6 +44,18 @@ def number(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {value!r}.")
     return int(value)
+
+
+def money(name: str) -> Money | None:
+    if not (value := text(name)):
+        return None
+    amount, _, currency = value.rpartition(" ")
+    try:
+        return parse_amount(amount, currency.upper())
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} must be an amount and a currency, such as 5000 USD, not {value!r}."
+        ) from None
 
 
 def clock(name: str) -> time | None:

@@ -71,6 +71,13 @@ VOYAGER_TAVILY_MONTHLY_QUOTA = env.number("VOYAGER_TAVILY_MONTHLY_QUOTA", 1000)
 VOYAGER_TAVILY_DAILY_QUOTA = env.number("VOYAGER_TAVILY_DAILY_QUOTA", 50)
 VOYAGER_TAVILY_TURN_QUOTA = env.number("VOYAGER_TAVILY_TURN_QUOTA", 5)
 
+# Bookings
+
+VOYAGER_LIVE_ORDERS = env.flag("VOYAGER_LIVE_ORDERS")
+VOYAGER_SPENDING_CAP = env.money("VOYAGER_SPENDING_CAP")
+# The first encrypts, and any decrypts. With none, they are kept in the data folder.
+VOYAGER_PASSENGER_KEYS = env.words("VOYAGER_PASSENGER_KEYS")
+
 # Django
 
 DEBUG = env.flag("VOYAGER_DEBUG")
@@ -87,7 +94,11 @@ INSTALLED_APPS = [
     "agent",
     "trips",
     "trips.accounts",
+    "trips.bookings",
+    "trips.escalations",
+    "trips.passengers",
     "providers",
+    "providers.knowledge",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -189,6 +200,7 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(VOYAGER_DATA_DIR / "beat-schedule")
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "clear expired sessions": {"task": "voyager.tasks.clear_expired_sessions", "schedule": timedelta(days=1)},
     "prune searches": {"task": "voyager.tasks.prune_searches", "schedule": timedelta(days=1)},
+    "reconcile bookings": {"task": "trips.bookings.tasks.reconcile", "schedule": timedelta(minutes=1)},
 }
 VOYAGER_WARM_LIMIT = env.number("VOYAGER_WARM_LIMIT", 20)
 if _warm_at := env.clock("VOYAGER_WARM_AT"):

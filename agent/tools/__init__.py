@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from agent.tools import editing, planning, searching, weather, web
+from agent.tools import booking, editing, human, planning, policy, searching, weather, web
 from agent.tools.base import Tool
 from providers.queries import WebQuery
 from providers.sources import registry
 
 TOOLS: Mapping[str, Tool[Any]] = {
     definition.name: definition
-    for module in (planning, searching, editing, weather, web)
+    for module in (planning, searching, editing, weather, web, booking, policy, human)
     for definition in vars(module).values()
     if isinstance(definition, Tool)
 }

@@ -17,8 +17,8 @@ A = TypeVar("A", bound=Arguments)
 class Card(TypedDict):
     """Something for the page to draw beside a reply, from the database."""
 
-    kind: Literal["listing", "preview", "budget"]
-    id: str  # of the listing or the preview
+    kind: Literal["listing", "preview", "proposal", "budget"]
+    id: str  # of the listing, the preview or the proposal
 
 
 @dataclass(frozen=True)

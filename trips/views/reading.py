@@ -52,7 +52,7 @@ class Reading:
         """Differs whenever a panel or a card may look different."""
         offered = self.trip.previews.aggregate(all=Count("pk"), open=Count("pk", filter=Q(status="open")))
         listed = self.trip.listings.aggregate(last=Max("pk"))["last"] or 0
-        return f"{self.trip.revision}.{offered['all']}.{offered['open']}.{listed}"
+        return f"{self.trip.last_change}.{offered['all']}.{offered['open']}.{listed}"
 
     @cached_property
     def budget(self) -> Budget:

@@ -11,6 +11,7 @@ from agent.engines.offline import (
     days,
     intents,
     items,
+    lanes,
     money,
     names,
     party,
@@ -43,7 +44,7 @@ _ITEM_ORDER = (
 
 def understand(text: str, setting: Setting) -> Reading:
     message = Message(text)
-    if steps := intents.whole(message, setting):
+    if steps := lanes.read(text, setting) or intents.whole(message, setting):
         return Reading(steps=steps)
     reading = _read(Message(_completed(message, setting)), setting)
     if setting.earlier:

@@ -1,0 +1,11 @@
+"""Messages that ask for something other than planning. The first lane to recognise one takes it whole."""
+
+from agent.engines.offline.lanes import booking, human, policy
+from agent.engines.offline.reading import Setting, Step
+from agent.engines.offline.text import Message
+
+LANES = (human, policy, booking)
+
+
+def read(text: str, setting: Setting) -> list[Step]:
+    return next(filter(None, (lane.read(Message(text), setting) for lane in LANES)), [])

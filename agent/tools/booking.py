@@ -1,0 +1,1 @@
+"""Looking up bookings, and staging proposals. No tool can commit one."""

@@ -1,0 +1,1 @@
+"""Documents to answer from, and retrieval over them."""

@@ -1,0 +1,1 @@
+"""Asking the install's staff, and what they answer."""
