@@ -32,9 +32,51 @@ class Escalation(models.Model):
     currency = models.CharField(max_length=3, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_open_for_each_traveller",
+                fields=["trip", "traveller", "reason"],
+                condition=models.Q(status="open", proposal=None),
+            ),
+            models.UniqueConstraint(
+                name="one_open_for_each_proposal",
+                fields=["proposal", "reason"],
+                condition=models.Q(status="open"),
+            ),
+        ]
+
     def __str__(self) -> str:
         return f"Escalation {self.pk}"
 
     @property
     def total(self) -> Money | None:
         return None if self.amount is None else Money.of(self.amount, self.currency)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+
+class Remark(models.Model):
+    """What either side said after an escalation was opened. Only ever added."""
+
+    class Kind(models.TextChoices):
+        ASKED = "asked", "asked again"
+        REPLIED = "replied", "replied"
+        APPROVED = "approved", "approved"
+        DECLINED = "declined", "declined"
+        CLOSED = "closed", "closed it"
+
+    escalation = models.ForeignKey(Escalation, models.CASCADE, related_name="remarks")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Remark {self.pk} on escalation {self.escalation_id}"
