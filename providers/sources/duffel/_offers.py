@@ -52,6 +52,7 @@ def read_offer(entry: Json, query: FlightQuery) -> FlightOffer:
         price=inventory.price(entry.get("total_amount"), entry.get("total_currency")),
         checked_bags=bags[0],
         cabin_bags=bags[1],
+        fare=_fare_name(brands),
         changes=changes,
         refunds=refunds,
     )
@@ -141,9 +142,13 @@ def _condition(entry: Json, name: str) -> Condition | None:
     return Condition(allowed, penalty if allowed else None)
 
 
-def _remarks(flights: list[Json], brands: list[str]) -> list[str]:
+def _fare_name(brands: list[str]) -> str:
     named = [f"{brand} {way}" for brand, way in zip(brands, ("out", "back"), strict=False) if brand]
-    remarks = [f"Fare: {brands[0] if len(set(brands)) == 1 else ', '.join(named)}."] if any(brands) else []
+    return brands[0] if len(set(brands)) == 1 else ", ".join(named)
+
+
+def _remarks(flights: list[Json], brands: list[str]) -> list[str]:
+    remarks = [f"Fare: {name}."] if (name := _fare_name(brands)) else []
     for flight in flights:
         seller, operator = (
             text(part(flight, f"{role}_carrier").get("name"), 60) for role in ("marketing", "operating")

@@ -1,13 +1,14 @@
 """Duffel Stays: each property's cheapest rate, within a radius."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.utils import timezone
 
 from providers.facts import Fact
-from providers.geo import Position
+from providers.geo import Position, in_zone
+from providers.money import Money
 from providers.offers import Receipt, StayOffer
 from providers.places import Place, PlaceKind
 from providers.queries import Party, StayQuery
@@ -85,6 +86,8 @@ def _offer(query: StayQuery, result: Json) -> StayOffer:
         inventory.number(house.get("review_score"), 1, 10),
     )
     identity = (text(house.get("id")) or (name, position), query.check_in, query.check_out)
+    price = inventory.price(result.get("cheapest_rate_total_amount"), result.get("cheapest_rate_currency"))
+    refundable, deadline = _cancellation(house, price, query.place.zone)
     offer = StayOffer(
         id=offer_id("s", _api.NAME, *identity, query.party, query.rooms),
         receipt=Receipt(
@@ -104,7 +107,7 @@ def _offer(query: StayQuery, result: Json) -> StayOffer:
         check_out_time=lodging.desk_time(desk.get("check_out_before_time"), StayOffer.check_out_time),
         party=query.party,
         rooms=query.rooms,
-        price=inventory.price(result.get("cheapest_rate_total_amount"), result.get("cheapest_rate_currency")),
+        price=price,
         due_at_property=due,
         stars=int(stars) if stars else None,
         rating=round(score / 2, 1) if score else None,
@@ -112,5 +115,26 @@ def _offer(query: StayQuery, result: Json) -> StayOffer:
         allows_pets="pets allowed" in has or None,
         allows_children=False if "adult only" in has else None,
         step_free="accessibility mobility" in has or None,
+        refundable=refundable,
+        free_cancellation_until=deadline,
     )
     return lodging.as_hotel(offer)
+
+
+def _cancellation(house: Json, price: Money | None, zone: str) -> tuple[bool | None, datetime | None]:
+    """Whether the rate at that price refunds anything, and until when it refunds all. Few results say."""
+    timelines = (
+        rate.get("cancellation_timeline")
+        for room in listed(house.get("rooms"))
+        for rate in listed(room.get("rates"))
+        if price and inventory.price(rate.get("total_amount"), rate.get("total_currency")) == price
+    )
+    if not price or not isinstance(timeline := next(timelines, None), list):
+        return None, None
+    refunds = [
+        (refund, _api.instant(step.get("before")))
+        for step in timeline
+        if (refund := inventory.price(step.get("refund_amount"), step.get("currency") or price.currency))
+    ]
+    free = [in_zone(before, zone) for refund, before in refunds if before and refund == price]
+    return bool(refunds), max(free, default=None)

@@ -11,6 +11,7 @@ from providers.sources.base import SourceError, offer_id
 from providers.sources.links import flight_search
 from providers.sources.sample._chance import between, draw
 from providers.sources.sample._prices import RECEIPT, price_in, season_factor
+from providers.sources.sample._terms import fare_on
 from providers.sources.sample._timetable import Service, timetable
 
 MAIN_AIRPORT_SERVICES = 30
@@ -102,6 +103,7 @@ def _offer(query: FlightQuery, ticket: list[_Flown], link: str) -> FlightOffer:
     fare = sum(_half_fare(service, journey.departs.date(), query.cabin) for service, journey in ticket)
     if len(ticket) == 1:
         fare *= ONE_WAY_FACTOR
+    terms = fare_on(ticket[0][0], query)
     return FlightOffer(
         id=offer_id("f", flights, query.party, query.cabin.value, query.currency),
         receipt=RECEIPT,
@@ -109,6 +111,11 @@ def _offer(query: FlightQuery, ticket: list[_Flown], link: str) -> FlightOffer:
         journeys=tuple(journey for _, journey in ticket),
         party=query.party,
         price=price_in(query.currency, round(fare) * _fares_for(query.party)),
+        checked_bags=terms.checked_bags,
+        cabin_bags=1,
+        fare=terms.name,
+        changes=terms.changes,
+        refunds=terms.refunds,
     )
 
 

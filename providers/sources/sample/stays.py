@@ -12,6 +12,7 @@ from providers.sources.links import stay_search
 from providers.sources.sample._chance import between
 from providers.sources.sample._prices import RECEIPT, price_in, season_factor
 from providers.sources.sample._properties import Property, properties
+from providers.sources.sample._terms import free_cancellation_until
 
 _NIGHT_FACTORS = (0.98, 0.98, 0.98, 1.0, 1.1, 1.1, 0.95)  # from Monday
 EXTRA_GUEST_SHARE = 0.15  # of a room, for each guest beyond two to a room
@@ -58,6 +59,7 @@ def _offer(query: StayQuery, found: Property, factor: float, link: str) -> StayO
         guests = query.party.size - sum(age is not None and age < 2 for age in query.party.children)
         units = query.rooms + EXTRA_GUEST_SHARE * max(0, guests - 2 * query.rooms)
     identity = (query.place.id, found.name, query.check_in, query.check_out)
+    deadline = free_cancellation_until(found.name, query)
     return StayOffer(
         id=offer_id("s", *identity, query.party, query.rooms, query.currency),
         receipt=RECEIPT,
@@ -79,4 +81,6 @@ def _offer(query: StayQuery, found: Property, factor: float, link: str) -> StayO
         allows_pets=found.allows_pets,
         allows_children=found.allows_children,
         step_free=found.step_free,
+        refundable=deadline is not None,
+        free_cancellation_until=deadline,
     )

@@ -39,6 +39,10 @@ class Option:
         return self._bags("carry-on", r"carry-on( bag\w*)? (for a fee|not included)|no carry-on")
 
     @property
+    def fare(self) -> str:
+        return "Basic Economy" if re.search("^basic economy", self.notes, re.M) else ""
+
+    @property
     def changes(self) -> Condition | None:
         return self._condition(r"free change|changes for a fee", r"no (ticket )?changes")
 

@@ -170,6 +170,7 @@ def _offer(query: FlightQuery, page: Page, *ways: Option) -> FlightOffer:
         price=fare.price,
         checked_bags=fare.checked_bags,
         cabin_bags=fare.cabin_bags,
+        fare=fare.fare,
         changes=fare.changes,
         refunds=fare.refunds,
     )

@@ -4,8 +4,10 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, datetime, time
 
 from providers.facts import Fact
+from providers.geo import local_time
 from providers.offers import Receipt, RoomType, StayOffer
 from providers.queries import Amenity, Party, StayQuery
 from providers.sources import inventory, links, lodging
@@ -15,6 +17,7 @@ from providers.sources.serpapi import _api
 from providers.sources.serpapi._api import Page
 
 MOST_GUESTS = 6  # in one search
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _SEARCH_WORDS = {
     Amenity.BEACHFRONT: "beach access",
     Amenity.BREAKFAST: "free breakfast",
@@ -81,6 +84,7 @@ def _offer(query: StayQuery, entry: Json, currency: str) -> StayOffer | None:
     rental = entry.get("type") == "vacation rental"
     stars = inventory.number(entry.get("extracted_hotel_class"), 1, 5)
     identity = (text(entry.get("property_token")) or name, query.check_in, query.check_out)
+    free = _free_cancellation(entry)
     offer = StayOffer(
         id=offer_id("s", _api.NAME, *identity, query.party, query.rooms, query.currency),
         receipt=Receipt(source=_api.NAME),
@@ -104,6 +108,8 @@ def _offer(query: StayQuery, entry: Json, currency: str) -> StayOffer | None:
         allows_pets=_whether(has, lacks, "pet friendly"),
         allows_children=_whether(has, lacks, "child friendly", "kid friendly"),
         step_free=_whether(has, lacks, "accessible", "wheelchair accessible"),
+        refundable=bool(free) or None,
+        free_cancellation_until=_deadline(free, query),
     )
     offer = replace(offer, room_type=_rental_type(essentials)) if rental else lodging.as_hotel(offer)
     if query.rooms == 1:
@@ -114,6 +120,28 @@ def _offer(query: StayQuery, entry: Json, currency: str) -> StayOffer | None:
     ):
         return None  # there is only one of it
     return _for_everyone(offer, _fullest_room(query).size, rental)
+
+
+def _free_cancellation(entry: Json) -> Json:
+    """The seller at the price shown, if it cancels for free. A dearer one's terms aren't this offer's."""
+    lowest = part(entry, "rate_per_night").get("extracted_lowest")
+    for seller in listed(entry.get("prices")):
+        is_free = isinstance(seller, dict) and seller.get("free_cancellation") is True
+        if is_free and lowest and part(seller, "rate_per_night").get("extracted_lowest") == lowest:
+            return dict(seller)
+    return {}
+
+
+def _deadline(seller: Json, query: StayQuery) -> datetime | None:
+    """Google writes "Mar 13", with no year. Without an hour, the start of that day is the safe reading."""
+    try:
+        month, number = text(seller.get("free_cancellation_until_date")).casefold().split()
+        in_year = _MONTHS.index(month) + 1, int(number)
+        day = date(query.check_in.year - (in_year > (query.check_in.month, query.check_in.day)), *in_year)
+    except inventory.UNREADABLE:
+        return None
+    clock = lodging.desk_time(seller.get("free_cancellation_until_time"), time(0))
+    return local_time(day, clock, query.place.zone)
 
 
 def _for_everyone(offer: StayOffer, guests: int, rental: bool) -> StayOffer:
