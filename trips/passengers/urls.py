@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from trips.passengers import views
+
+app_name = "passengers"
+urlpatterns = [
+    path("", views.everyone, name="list"),
+    path("add/", views.add_or_edit, name="add"),
+    path("<slug:passenger_id>/", views.add_or_edit, name="edit"),
+    path("<slug:passenger_id>/delete/", views.delete, name="delete"),
+]

@@ -1,0 +1,61 @@
+"""Encryption of passengers' details, under keys that serve nothing else.
+
+The key file is read on each use and only ever appended to, so a rotation needs no restart and can't lose a
+key that something is still sealed with.
+"""
+
+import os
+from pathlib import Path
+
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from django.conf import settings
+from django.views.decorators.debug import sensitive_variables
+
+from trips.planning.plan import PlanError
+
+
+class Unreadable(PlanError):
+    """No key opens it, or the keys themselves can't be used."""
+
+
+def key_file() -> Path:
+    return Path(settings.VOYAGER_DATA_DIR) / "passenger_keys"
+
+
+def add_key() -> None:
+    """The file's last key is the one that encrypts. It is on disk before anything depends on it."""
+    with os.fdopen(os.open(key_file(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb") as file:
+        file.write(b"\n" + Fernet.generate_key() + b"\n")
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@sensitive_variables()
+def seal(plain: bytes) -> str:
+    if not keys():
+        add_key()
+    return MultiFernet(keys()).encrypt(plain).decode()
+
+
+@sensitive_variables()
+def unseal(sealed: str) -> bytes:
+    try:
+        return MultiFernet(keys()).decrypt(sealed)
+    except (InvalidToken, ValueError):  # the second, when there is no key at all
+        raise Unreadable(
+            "A passenger's details can't be read, because this server no longer has their key. "
+            "Enter them again under Passengers."
+        ) from None
+
+
+@sensitive_variables()
+def keys() -> list[Fernet]:
+    """Newest first. The file's still decrypt once the setting has taken over."""
+    try:
+        kept = key_file().read_bytes().split() if key_file().exists() else []
+        return [Fernet(key) for key in (*settings.VOYAGER_PASSENGER_KEYS, *reversed(kept))]
+    except (OSError, ValueError):
+        raise Unreadable(
+            "This server's passenger keys can't be used. Its operator must check VOYAGER_PASSENGER_KEYS and "
+            "the file passenger_keys in the data folder: each key is 32 bytes in URL-safe base64."
+        ) from None
