@@ -97,6 +97,8 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._last_event = number
         if event["subject"] == TURN_CHANGED:
             backlog.turn_ids.add(event["turn_id"])
+        elif event["subject"] == events.NOTICE_POSTED:
+            backlog.notice_ids.add(event["notice_id"])
         else:
             backlog.trip = True  # if it was deleted, drawing it finds that out
         self._wake.set()

@@ -1,11 +1,12 @@
 """What one open page has still to be sent, and the fragments that bring it up to date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from agent import markdown, transcript, turns
 from agent.models import Turn
+from trips import notices
 from trips.access import Access
 from trips.views.reading import Reading
 
@@ -15,6 +16,7 @@ class Backlog:
     everything: bool = False
     trip: bool = False
     turn_ids: set[int] = field(default_factory=set)
+    notice_ids: set[int] = field(default_factory=set)
     texts: dict[int, str] = field(default_factory=dict)  # replies as they stream, by turn
 
 
@@ -30,12 +32,19 @@ class Drawing:
 
     def fragments(self, access: Access, backlog: Backlog) -> Iterator[str]:
         self._streamed |= backlog.texts
+        backlog.everything |= len(backlog.notice_ids) > transcript.NOTICES_A_PAGE
         if backlog.everything:
             turns.recover(access.trip)
         reading = Reading(access)
         if backlog.everything or backlog.turn_ids:
             yield from self._conversation(reading, backlog)
-            return
+        else:
+            yield from self._surroundings(reading, backlog)
+        if backlog.notice_ids and not backlog.everything:
+            posted = notices.shown_to(access).filter(pk__in=backlog.notice_ids)
+            yield from self._entries(reading, transcript.Page(notices=list(posted)))
+
+    def _surroundings(self, reading: Reading, backlog: Backlog) -> Iterator[str]:
         if backlog.trip:
             yield self._head(reading)
             yield _prompts(reading, reading.trip.turns.last())
@@ -44,25 +53,28 @@ class Drawing:
             yield reading.draw("agent/reply.html", turn_id=self._running, reply=reply, pushed=True)
 
     def _conversation(self, reading: Reading, backlog: Backlog) -> Iterator[str]:
-        shown, earlier = (
-            transcript.page_of(reading) if backlog.everything else (self._changed(reading, backlog), None)
-        )
-        latest = shown[-1] if shown else None
-        self._follow(latest)
+        page = transcript.page_of(reading) if backlog.everything else self._changed(reading, backlog)
+        self._follow(page.latest)
         # A new header makes the page fetch its open tab, which isn't worth doing for each search of a turn.
         if backlog.everything or backlog.trip or self._running is None:
             yield self._head(reading)
-        if earlier:
-            yield reading.draw("agent/placed.html", earlier=earlier)
-        for exchange in transcript.exchanges(reading, shown, latest, self._cards):
-            self._cards |= {card.url for card in exchange.cards if card.html}
-            yield reading.draw("agent/placed.html", exchanges=[exchange], version=self._version)
-        yield _prompts(reading, latest)
+        yield from self._entries(reading, page)
+        yield _prompts(reading, page.latest)
 
-    def _changed(self, reading: Reading, backlog: Backlog) -> Sequence[Turn]:
+    def _entries(self, reading: Reading, page: transcript.Page) -> Iterator[str]:
+        if page.earlier:
+            yield reading.draw("agent/placed.html", earlier=page.earlier)
+        for entry in transcript.entries(reading, page, self._cards):
+            if isinstance(entry, transcript.Exchange):
+                self._cards |= {card.url for card in entry.cards if card.html}
+            yield reading.draw("agent/placed.html", entries=[entry], version=self._version)
+
+    def _changed(self, reading: Reading, backlog: Backlog) -> transcript.Page:
         """With the one before a new turn, to take away its Retry."""
         recent = list(transcript.turns_of(reading)[: len(backlog.turn_ids) + 1])[::-1]
-        return recent[-1:] if backlog.turn_ids == {self._running} == {t.pk for t in recent[-1:]} else recent
+        if backlog.turn_ids == {self._running} == {turn.pk for turn in recent[-1:]}:
+            recent = recent[-1:]
+        return transcript.Page(recent, latest=recent[-1] if recent else None)
 
     def _head(self, reading: Reading) -> str:
         if self._version != reading.version:

@@ -1,7 +1,8 @@
-"""The conversation as the page shows it: turns, their trails and their cards."""
+"""The conversation as the page shows it: turns with their trails and cards, and notices among them."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
@@ -11,17 +12,52 @@ from django.utils.safestring import SafeString
 from agent import markdown, turns
 from agent.models import ToolCall, Turn
 from providers import gateway
+from trips import notices
+from trips.models import Notice
 from trips.planning.plan import Kind, Plan
 from trips.planning.search_words import title_of
 from trips.views import cards
+from trips.views.panels import TABS, Tab
 from trips.views.reading import Reading
 
 TURNS_A_PAGE = 8
+NOTICES_A_PAGE = 20
 # With these two, a turn's fragment has a bounded size, however long the trip.
 STEPS_SHOWN = 150
 CARDS_PUSHED = 6
 LISTS_OPEN = 2
 SUGGESTIONS = 3
+_EPOCH, _TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+_LAST_ORDER = 2**53  # the page compares orders as floats
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """Where a turn or a notice stands in the conversation, and the id of its element."""
+
+    order: int
+    id: str
+
+    @classmethod
+    def of(cls, row: Turn | Notice) -> "Place":
+        return cls((row.created_at - _EPOCH) // _TICK, f"{row._meta.model_name}-{row.pk}")
+
+
+@dataclass
+class Page:
+    """A stretch of the conversation, oldest first."""
+
+    turns: Sequence[Turn] = ()
+    notices: Sequence[Notice] = ()
+    earlier: Place | None = None  # of what comes just before it
+    latest: Turn | None = None  # the trip's, if the stretch reaches the present
+
+
+@dataclass
+class Posted:
+    place: Place
+    notice: Notice
+    tab: Tab | None
 
 
 @dataclass
@@ -43,6 +79,7 @@ class ShownCard:
 
 @dataclass
 class Exchange:
+    place: Place
     turn: Turn
     reply: SafeString
     steps: list[Step]
@@ -63,21 +100,39 @@ def turns_of(reading: Reading) -> QuerySet[Turn]:
     return reading.trip.turns.order_by("-pk").prefetch_related(Prefetch("tool_calls", calls))
 
 
-def page_of(reading: Reading, last: int | None = None) -> tuple[list[Turn], int | None]:
-    """Some turns, oldest first, up to `last` or the newest; and the id of the one before them."""
-    newest = list((turns_of(reading).filter(pk__lte=last) if last else turns_of(reading))[: TURNS_A_PAGE + 1])
-    return newest[:TURNS_A_PAGE][::-1], newest[-1].pk if len(newest) > TURNS_A_PAGE else None
+def page_of(reading: Reading, last: int | None = None) -> Page:
+    """Back from the order `last`, or from the present, until there are enough turns or enough notices."""
+    until = {} if last is None else {"created_at__lte": _EPOCH + min(last, _LAST_ORDER) * _TICK}
+    said = list(turns_of(reading).filter(**until)[: TURNS_A_PAGE + 1])
+    posted = list(notices.shown_to(reading.access).filter(**until)[: NOTICES_A_PAGE + 1])
+    spare: list[Turn | Notice] = [*said[TURNS_A_PAGE:], *posted[NOTICES_A_PAGE:]]
+    earlier = max(map(Place.of, spare), default=None)
+    return Page(
+        [turn for turn in reversed(said) if not earlier or Place.of(turn) > earlier],
+        [notice for notice in reversed(posted) if not earlier or Place.of(notice) > earlier],
+        earlier,
+        latest=said[0] if said and last is None else None,
+    )
 
 
-def exchanges(
-    reading: Reading, shown: Sequence[Turn], latest: Turn | None, sent: Container[str] = ()
-) -> list[Exchange]:
+def entries(reading: Reading, page: Page, sent: Container[str] = ()) -> list[Exchange | Posted]:
     """Only the latest turn comes with its cards drawn, and without those whose URLs are in `sent`."""
+    found: list[Exchange | Posted] = [
+        *_exchanges(reading, page.turns, page.latest, sent),
+        *(Posted(Place.of(notice), notice, TABS.get(notice.tab)) for notice in page.notices),
+    ]
+    return sorted(found, key=lambda entry: entry.place)
+
+
+def _exchanges(
+    reading: Reading, shown: Sequence[Turn], latest: Turn | None, sent: Container[str]
+) -> list[Exchange]:
     wanted = {turn.pk: _cards_of(turn) for turn in shown}
     ids = [card_id for found in wanted.values() for kind, card_id in found if kind == "listing"]
     queries = dict(reading.trip.listings.filter(pk__in=ids).values_list("pk", "search__query"))
     return [
         Exchange(
+            Place.of(turn),
             turn,
             markdown.to_html(turn.reply),
             _steps_of(turn),
@@ -139,9 +194,8 @@ def _shown_cards(
 ) -> Iterator[ShownCard]:
     lists = [card_id for kind, card_id in wanted if kind == "listing"]
     for position, (kind, card_id) in enumerate(wanted):
-        card = ShownCard(
-            kind, card_id, reverse(f"trips:{kind}", args=[*filter(None, (reading.trip.pk, card_id))])
-        )
+        view = "bookings:proposal" if kind == "proposal" else f"trips:{kind}"
+        card = ShownCard(kind, card_id, reverse(view, args=[*filter(None, (reading.trip.pk, card_id))]))
         if kind == "listing":
             query = gateway.load_query(queries[int(card_id)])
             card.title, card.symbol = title_of(query), query.kind

@@ -8,6 +8,6 @@ from trips.views.reading import Reading, access_for
 @require_GET
 def earlier_turns(request: HttpRequest, trip_id: str, last: str) -> HttpResponse:
     reading = Reading(access_for(request, trip_id))
-    shown, earlier = transcript.page_of(reading, int(last))
-    exchanges = transcript.exchanges(reading, shown, latest=None)
-    return HttpResponse(reading.draw("agent/placed.html", exchanges=exchanges, earlier=earlier))
+    page = transcript.page_of(reading, int(last))
+    entries = transcript.entries(reading, page)
+    return HttpResponse(reading.draw("agent/placed.html", entries=entries, earlier=page.earlier))

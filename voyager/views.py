@@ -125,8 +125,8 @@ def new_trip(request: HttpRequest) -> HttpResponse:
 def trip(request: HttpRequest, trip_id: str) -> HttpResponse:
     reading = Reading(access_for(request, trip_id))
     turns.recover(reading.trip)
-    shown, earlier = transcript.page_of(reading)
-    latest = shown[-1] if shown else None
+    page = transcript.page_of(reading)
+    latest = page.latest
     tab = TABS.get(request.GET.get("tab", ""), TABS["days"])
     today = cards_from_now(reading)
     is_under_way = any(card["is_now"] for card in today)
@@ -139,8 +139,8 @@ def trip(request: HttpRequest, trip_id: str) -> HttpResponse:
         "open_tab": tab,
         "panel": tab.draw(reading),
         "side": "trip" if "tab" in request.GET or is_under_way or has_no_chat else "chat",
-        "exchanges": transcript.exchanges(reading, shown, latest),
-        "earlier": earlier,
+        "entries": transcript.entries(reading, page),
+        "earlier": page.earlier,
         "longest_message": settings.VOYAGER_MAX_MESSAGE_CHARS,
     }
     return render(request, "trip.html", reading.context() | transcript.prompts(reading, latest) | context)

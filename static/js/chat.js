@@ -2,6 +2,7 @@
 
 const RECONNECTED_BY_HTMX = [1006, 1011, 1012, 1013];
 const RECONNECT_MS = 2000;
+const ANNOUNCE_MS = 100;
 const [workspace, composer, box, answer, turns, scroller, announcer] = [
   "workspace", "composer", "message", "chat-answer", "turns", "chat-scroll", "announcer",
 ].map((id) => document.getElementById(id));
@@ -75,24 +76,72 @@ workspace.addEventListener("htmx:wsClose", ({ detail: { event, socketWrapper } }
 htmx.config.wsReconnectDelay = (attempt) => Math.min(250 * 2 ** attempt, 5000) * (1 + Math.random());
 
 // A new turn goes to the top of the view, so that its reply is read from the start however many cards follow.
-let newest = turns.lastElementChild;
+const lastOf = (selector) => [...turns.querySelectorAll(`:scope > ${selector}`)].at(-1);
+const show = (entry) => entry && (scroller.scrollTop = entry.offsetTop);
+const wordsOf = (entry, selector) => [...entry.querySelectorAll(selector)].map((part) => part.textContent).join(" ");
+
+let newest = lastOf(".turn");
 let status = newest?.dataset.status;
-const showNewest = () => newest && (scroller.scrollTop = newest.offsetTop);
+let lastNotice = lastOf(".posted");
+let inSight = false; // on a phone, or folded away, the conversation is hidden and has nowhere to scroll to
+let awaitingSight = turns.lastElementChild;
+
+// An earlier page can bring the first turn or notice that this page has had, which is no news.
+const loadedUpTo = Number(turns.lastElementChild?.dataset.order ?? 0);
+const isHistory = (entry) => Number(entry.dataset.order) < loadedUpTo;
+
+// Which notice was last seen is this browser's own business. Some browsers refuse to store anything.
+const SEEN = `notice-seen:${location.pathname}`;
+function markNews() {
+  let unseen = !inSight && Boolean(lastNotice);
+  try {
+    if (inSight && lastNotice) localStorage.setItem(SEEN, lastNotice.id);
+    unseen &&= localStorage.getItem(SEEN) !== lastNotice.id;
+  } catch {
+    unseen &&= awaitingSight === lastNotice;
+  }
+  for (const dot of document.querySelectorAll(".chat-news")) dot.hidden = !unseen;
+}
+
+// A redrawing brings several entries in a row, and each would cut the one before it short.
+let toSay = [];
+function announce(words) {
+  if (toSay.push(words) > 1) return;
+  setTimeout(() => {
+    announcer.replaceChildren(toSay.join(" "));
+    toSay = [];
+  }, ANNOUNCE_MS);
+}
+
+function followTurn(turn) {
+  if (turn === newest && turn?.dataset.status === status) return;
+  const isNew = turn !== newest;
+  [newest, status] = [turn, turn.dataset.status];
+  if (isNew && isHistory(turn)) return;
+  if (isNew && inSight) show(turn);
+  else if (isNew) awaitingSight = turn;
+  announce(status === "running" ? "Voyager is working on it." : wordsOf(turn, ".reply, .correction, .ending p"));
+}
+
+function followNotice(notice) {
+  if (notice === lastNotice || isHistory(notice)) return;
+  lastNotice = notice;
+  if (!inSight) awaitingSight = notice;
+  else if (status !== "running" && !turns.querySelector(":is(input, select, textarea):focus")) show(notice);
+  announce(`${wordsOf(notice, ".speaker strong")}: ${wordsOf(notice, ".posted-text")}`);
+  markNews();
+}
 
 turns.addEventListener("morphed", () => {
-  const last = turns.lastElementChild;
-  if (last === newest && last?.dataset.status === status) return;
-  const isNew = last !== newest;
-  [newest, status] = [last, last.dataset.status];
-  if (isNew) showNewest();
-  const parts = [...last.querySelectorAll(".reply, .ending p")].map((part) => part.textContent);
-  announcer.textContent = status === "running" ? "Voyager is working on it." : parts.join(" ");
+  followTurn(lastOf(".turn"));
+  followNotice(lastOf(".posted"));
 });
 
-// On a phone the conversation may start out hidden, and then has nowhere to scroll to until it is shown.
-const firstSight = new IntersectionObserver(([{ isIntersecting }]) => {
-  if (!isIntersecting) return;
-  showNewest();
-  firstSight.disconnect();
-});
-firstSight.observe(scroller);
+new IntersectionObserver((changes) => {
+  inSight = changes.at(-1).isIntersecting;
+  if (inSight) {
+    show(awaitingSight);
+    awaitingSight = null;
+  }
+  markNews();
+}).observe(scroller);
