@@ -5,16 +5,18 @@ then saved only if the trip is still at that revision; if not, it is worked out 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from django.db import transaction
+from django.db.models import ProtectedError
 from django.utils import timezone
 
 from trips import events
 from trips.access import Access, Role
 from trips.accounts.models import User
 from trips.details import comparable
+from trips.locking import locked
 from trips.models import Preview, Revision, Trip, dump_plan
 from trips.planning.briefing import first_plan
 from trips.planning.commitments import displaced
@@ -106,7 +108,7 @@ def save(access: Access, change: Change, *, via: Revision.Via) -> None:
 def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoration:
     """The change that goes back to before revision `number`; by default, one more step back.
 
-    Booked items stay, and so do items that were pinned after that revision.
+    What is booked stays booked, what was cancelled stays unbooked, and items pinned since then stay.
     """
     revisions = access.trip.revisions
     undone = (
@@ -116,10 +118,14 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
         undone = revisions.get(number=undone.restores)
     if undone is None or undone.number == 0:
         raise PlanError("There is nothing to undo.")
+    if undone.via == Revision.Via.BOOKING:
+        raise PlanError("Undo can't reverse a booking. Change or cancel it in the Bookings tab.")
     before = revisions.get(number=undone.number - 1)
     pinned_then = {item.id for item in undone.stored_plan.items if item.pinned}
     staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
-    restored = before.plan.without(displaced(before.plan, staying)).with_items(*staying)
+    unbooked = [replace(item, booked=False, reference="") for item in before.plan.items if item.booked]
+    restored = before.plan.with_items(*unbooked)
+    restored = restored.without(displaced(restored, staying)).with_items(*staying)
     return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
 
 
@@ -130,8 +136,13 @@ def set_status(access: Access, status: Trip.Status) -> None:
     events.publish(access.trip.pk, events.TRIP_CHANGED)
 
 
-@transaction.atomic
 def delete(access: Access) -> None:
     access.require(Role.OWNER)
-    events.publish(access.trip.pk, events.TRIP_DELETED)
-    Trip.objects.filter(pk=access.trip.pk).delete()
+    try:
+        with locked(access.trip.pk):
+            events.publish(access.trip.pk, events.TRIP_DELETED)
+            Trip.objects.filter(pk=access.trip.pk).delete()
+    except ProtectedError:
+        raise PlanError(
+            "A booking on this trip is still being confirmed. It can be deleted once the outcome is known."
+        ) from None

@@ -93,6 +93,7 @@ class Revision(HoldsPlan):
     class Via(models.TextChoices):
         PAGE = "page"
         AGENT = "agent"
+        BOOKING = "booking"
 
     trip = models.ForeignKey(Trip, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()

@@ -1,7 +1,6 @@
 """Proposals, the bookings that come of them, and the log of every step."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -10,14 +9,22 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from providers.money import Money
+from trips.details import without_details
 from trips.models import Trip, public_id
-from trips.planning.plan import Item
+from trips.planning.plan import Item, Plan
 
 _ITEMS = TypeAdapter(tuple[Item, ...])
 
 
 def dump_items(items: Iterable[Item]) -> Any:
-    return _ITEMS.dump_python(tuple(items), mode="json")
+    return _ITEMS.dump_python(without_details(Plan(items=tuple(items))).items, mode="json")
+
+
+def outlive(collector: Any, field: Any, deals: Any, using: str) -> None:
+    """As SET_NULL, except that an unknown outcome holds back the deletion of its trip and its account."""
+    if unknown := [deal for deal in deals if deal.status == Proposal.Status.CONFIRMING]:
+        raise models.ProtectedError("A booking's outcome is still unknown.", set(unknown))
+    models.SET_NULL(collector, field, deals, using)
 
 
 class Seller(models.TextChoices):
@@ -31,10 +38,8 @@ class Deal(models.Model):
     """What a proposal and a booking have in common. Both outlive their trip, since money may have moved."""
 
     id = models.CharField(primary_key=True, max_length=20, default=public_id, editable=False)
-    trip = models.ForeignKey(Trip, models.SET_NULL, null=True, related_name="%(class)ss")
-    traveller = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="%(class)ss"
-    )
+    trip = models.ForeignKey(Trip, outlive, null=True, related_name="%(class)ss")
+    traveller = models.ForeignKey(settings.AUTH_USER_MODEL, outlive, null=True, related_name="%(class)ss")
     seller = models.CharField(max_length=12, choices=Seller)
     kind = models.CharField(max_length=10, help_text="Of its items: flight, stay and so on.")
     title = models.CharField(max_length=400)
@@ -51,7 +56,7 @@ class Deal(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    @cached_property
+    @property
     def items(self) -> tuple[Item, ...]:
         return _ITEMS.validate_python(self.document)
 
@@ -65,7 +70,7 @@ class Deal(models.Model):
 
 
 class Booking(Deal):
-    """Written only by `trips.bookings.commit`. Its amount is all that was paid, less refunds."""
+    """Written only by `trips.bookings.recording`. Its amount is all that was paid, less refunds."""
 
     class Status(models.TextChoices):
         CONFIRMED = "confirmed"
@@ -124,6 +129,11 @@ class Proposal(Deal):
                 condition=models.Q(status="confirming"),
             )
         ]
+
+    def is_about_the_same(self, other: "Proposal") -> bool:
+        if self.booking_id and other.booking_id:
+            return self.booking_id == other.booking_id
+        return bool(self.document[0]["id"] == other.document[0]["id"])
 
     @property
     def is_undecided(self) -> bool:

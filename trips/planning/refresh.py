@@ -15,13 +15,14 @@ from trips.planning.needs import Search, query_for_nights
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError
 
 
-def refresh(plan: Plan, search: Search) -> Change:
+def refresh(plan: Plan, search: Search, *, only: Offer | None = None) -> Change:
     """What can't be found again keeps its old price, which shows its age."""
     tickets: dict[Offer, list[Item]] = {}
     for item in plan.of_kind(Kind.FLIGHT, Kind.STAY):
         if item.offer and item.offer.price and item.receipt == item.offer.receipt and not item.booked:
             tickets.setdefault(item.offer, []).append(item)
-    queries = {offer: query for offer, items in tickets.items() if (query := _query(offer, items, plan))}
+    wanted = (offer for offer in tickets if only in (None, offer))
+    queries = {offer: query for offer in wanted if (query := query_for(offer, tickets[offer], plan))}
     if not plan.items:
         raise PlanError("Nothing in the trip has a price to refresh yet.")
     *results, rates = search([*queries.values(), RatesQuery()])
@@ -35,7 +36,7 @@ def refresh(plan: Plan, search: Search) -> Change:
     return Change(with_rates(plan, [rates], renew=True), "Refreshed the prices", tuple(notes))
 
 
-def _query(offer: Offer, items: Sequence[Item], plan: Plan) -> FlightQuery | StayQuery | None:
+def query_for(offer: Offer, items: Sequence[Item], plan: Plan) -> FlightQuery | StayQuery | None:
     if isinstance(offer, FlightOffer):
         days = {leg_number(item, plan): item.first_day for item in items}
         legs = [leg for leg in legs_of(plan) if days.get(leg.number) == leg.day]

@@ -5,6 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import trips.bookings.models
 import trips.models
 
 
@@ -80,7 +81,7 @@ class Migration(migrations.Migration):
                     "traveller",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
+                        on_delete=trips.bookings.models.outlive,
                         related_name="%(class)ss",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -89,7 +90,7 @@ class Migration(migrations.Migration):
                     "trip",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
+                        on_delete=trips.bookings.models.outlive,
                         related_name="%(class)ss",
                         to="trips.trip",
                     ),
@@ -208,7 +209,7 @@ class Migration(migrations.Migration):
                     "traveller",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
+                        on_delete=trips.bookings.models.outlive,
                         related_name="%(class)ss",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -217,7 +218,7 @@ class Migration(migrations.Migration):
                     "trip",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
+                        on_delete=trips.bookings.models.outlive,
                         related_name="%(class)ss",
                         to="trips.trip",
                     ),
