@@ -16,7 +16,8 @@ from trips.planning.findings import Level
 from trips.planning.plan import Kind, Plan
 from trips.planning.settle import in_order
 
-SAMPLE_NOTICE = "Anything marked “sample” is made up, to show how the trip could look. It can't be booked."
+SAMPLE_NOTICE = "Anything marked “sample” is made up, to show how the trip could look. Nobody sells it."
+PRACTICE_NOTICE = "A practice booking or a test order reserves nothing, and nothing was paid for it."
 SMALL_PRINT = "Times are local. Prices are for the whole party, and “about” marks an estimate."
 
 
@@ -125,7 +126,7 @@ def document_of(plan: Plan, *, now: datetime, locale: str = "en_US", kept: bool 
         errors=tuple(finding.message for finding in findings if finding.level is Level.ERROR),
         warnings=tuple(finding.message for finding in findings if finding.level is Level.WARNING),
         to_confirm=tuple(entry.message for entry in to_confirm(plan, findings)),
-        notice=SAMPLE_NOTICE if any(entry.sample for entry in (*entries, *ideas)) else "",
+        notice=_notice((*entries, *ideas)),
         credits=f"Sources: {'; '.join(credits)}." if credits else "",
         made_at=now,
         locale=locale,
@@ -194,3 +195,10 @@ def _cost_notes(plan: Plan, budget: Budget, locale: str) -> Iterator[str]:
             worth = f"{new.per_euro / old.per_euro:.5g}"
             day = words.span(as_of, as_of, year=True)
             yield f"1 {currency} = {worth} {plan.currency} on {day} ({sources})."
+
+
+def _notice(entries: Sequence[Entry]) -> str:
+    samples = [entry for entry in entries if entry.sample]
+    if any(entry.booked for entry in samples):
+        return f"{SAMPLE_NOTICE} {PRACTICE_NOTICE}"
+    return SAMPLE_NOTICE if samples else ""

@@ -11,6 +11,7 @@ from providers import atlas
 from providers.geo import Position
 from providers.money import Money
 from providers.offers import Experience, FlightOffer, GroundOffer, Journey, StayOffer, is_restricted
+from trips.exports.booked import booked_as
 from trips.planning import words
 from trips.planning.budget import Category, category_of
 from trips.planning.findings import Finding, Level
@@ -48,7 +49,7 @@ class Entry:
     reference: str = ""
     warnings: tuple[str, ...] = ()  # sentences that go wherever its price does
     problems: tuple[str, ...] = ()  # the checker's errors and warnings about it
-    booked: bool = False
+    booked: str = ""  # "Booked", "Practice booking" or "Test order"
     sample: bool = False  # made up, even if the traveller has given it a real price
     minor: bool = False  # a meal with no venue, a check-out, an arrival
     price: str = ""  # "$2,140, sample", "about €15 (≈ $16.41)", "price unknown"
@@ -94,7 +95,7 @@ def entry_of(item: Item, plan: Plan, findings: Sequence[Finding], locale: str) -
             if finding.level is not Level.UNCHECKED and item.id in finding.item_ids
             if len(finding.item_ids) <= 2  # one about many items is left to the list of checks
         ),
-        booked=item.booked,
+        booked=booked_as(item) if item.booked else "",
         sample=item.is_sample,
         minor=item.placeholder and not offer,
         price=_price(item, plan, locale),
@@ -169,7 +170,8 @@ def _facts(item: Item, journey: Journey | None) -> Iterator[str]:
     offer = item.offer
     yield item.service
     yield "sample, with a real price" if item.is_sample and not item.receipt.synthetic else ""
-    yield "booked, says the imported file" if item.booking_claimed and not item.booked else ""
+    if item.booking_claimed and not item.booked:
+        yield f"{booked_as(item).lower()}, says the imported file"
     if item.kind is Kind.STAY:
         if item.first_day and item.last_day and item.first_day < item.last_day:
             nights = words.count((item.last_day - item.first_day).days, "night")

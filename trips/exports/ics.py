@@ -76,7 +76,8 @@ def _identity(entry: Entry) -> str:
 def _event(entry: Entry, first_day: date, document: Document) -> Event:
     event, is_stay = Event(), entry.kind is Kind.STAY
     title = f"Stay: {entry.name}" if is_stay else entry.title
-    event.add("summary", printable(title + (" (sample)" if entry.sample else "")))
+    caveat = f" ({entry.booked.lower() or 'sample'})" if entry.sample else ""
+    event.add("summary", printable(title + caveat))
     if entry.starts_at:
         event.add("dtstart", _in_zone(entry.starts_at, entry.start_zone))
         if entry.ends_at and entry.ends_at > entry.starts_at:
@@ -93,7 +94,7 @@ def _event(entry: Entry, first_day: date, document: Document) -> Event:
         event.add("location", printable(entry.location))
     if entry.position:
         event.add("geo", (round(entry.position.lat, 6), round(entry.position.lon, 6)))
-    event.add("status", "TENTATIVE" if entry.sample and not entry.booked else "CONFIRMED")
+    event.add("status", "TENTATIVE" if entry.sample else "CONFIRMED")
     if description := "\n".join(map(printable, filter(None, _description(entry, document)))):
         event.add("description", description)
     return event
@@ -110,7 +111,7 @@ def _in_zone(moment: datetime, zone: str | None) -> datetime:
 
 
 def _description(entry: Entry, document: Document) -> Iterator[str]:
-    yield "Booked" if entry.booked else ""
+    yield entry.booked
     yield f"Reference: {entry.reference}" if entry.reference else ""
     yield f"Local time: {entry.time}" if entry.time and entry.route else ""
     yield " · ".join(entry.facts)

@@ -46,7 +46,7 @@ def _bullets(lines: Iterable[str], indent: str = "") -> str:
 def _entry(entry: Entry) -> str:
     is_whole = entry.part == "whole"
     title = _escaped(entry.title) if entry.minor else f"**{_escaped(entry.title)}**"
-    facts = map(_escaped, (*entry.facts, entry.price, "booked" if entry.booked and is_whole else ""))
+    facts = map(_escaped, (*entry.facts, entry.price, entry.booked.lower() if is_whole else ""))
     below = (
         f"Reference: {entry.reference}" if entry.reference and is_whole else "",
         *entry.details,

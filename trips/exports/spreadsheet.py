@@ -8,6 +8,7 @@ from babel.numbers import get_decimal_symbol
 
 from providers.money import Money
 from trips.exports.document import Document
+from trips.exports.entries import Entry
 from trips.exports.text import printable
 from trips.planning import words
 
@@ -44,7 +45,7 @@ def csv_of(document: Document) -> bytes:
                 entry.cost.currency if entry.cost else "",
                 number(entry.converted),
                 entry.basis,
-                "yes" if entry.booked else "by you" if entry.reference else "no",
+                _booked(entry),
                 _text(entry.reference),
                 _text(entry.source if repriced else "; ".join(entry.credits) or entry.source),
                 _text(
@@ -65,6 +66,12 @@ def csv_of(document: Document) -> bytes:
     )
     # The byte-order mark tells Excel that this is UTF-8.
     return out.getvalue().encode("utf-8-sig")
+
+
+def _booked(entry: Entry) -> str:
+    if entry.booked:
+        return entry.booked.lower() if entry.sample else "yes"
+    return "by you" if entry.reference and not entry.sample else "no"
 
 
 def _text(*parts: str) -> str:

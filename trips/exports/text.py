@@ -56,7 +56,8 @@ def _entry(entry: Entry) -> Iterator[str]:
 
 
 def _summary(entry: Entry, *, note: bool = True) -> str:
-    line = ", ".join((entry.title, *entry.facts))
+    booked = entry.booked.lower() if entry.part == "whole" else ""
+    line = ", ".join(filter(None, (entry.title, *entry.facts, booked)))
     if entry.price:
         line += f"  ({entry.price}" + (f", from {entry.source_url})" if entry.source_url else ")")
     if note:
