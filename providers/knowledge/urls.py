@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from providers.knowledge import views
+
+app_name = "knowledge"
+urlpatterns = [
+    path("", views.policies, name="policies"),
+    path("<slug:slug>/", views.policy, name="policy"),
+]

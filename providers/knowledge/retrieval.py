@@ -1,0 +1,90 @@
+"""BM25 over stored terms. The database only narrows the rows, so every database ranks alike."""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Collection as Several
+from dataclasses import dataclass
+from functools import reduce
+
+from django.db.models import Avg, Count, Q
+
+from providers.knowledge.models import Collection, Passage
+from providers.knowledge.questions import Idea, ideas_in
+
+K1, B = 1.2, 0.75
+SYNONYM_WEIGHT = 0.7
+INCIDENTAL_WEIGHT = 0.5
+MIN_COVERAGE = 0.5
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    score: float
+    coverage: float  # the share of the question's subject that it mentions, rarer words counting for more
+    is_headed: bool  # its title or a heading names some of that subject
+
+
+def search(question: str, collection: Collection, *, places: Several[str] = (), limit: int = 3) -> list[Hit]:
+    """The passages that are good enough to answer from, best first. `places` are atlas ids.
+
+    A BM25 score only says which passage is least bad. A good one also covers half of what was asked, where
+    a word that no passage has counts as much as the rarest.
+    """
+    ideas = ideas_in(question)
+    scope = Passage.objects.filter(document__collection=collection)
+    if places:
+        scope = scope.filter(document__place_id__in=places)
+    if not ideas:
+        return []
+    mentions = reduce(operator.or_, (Q(terms__contains=f" {term} ") for idea in ideas for term in idea.terms))
+    rows = list(scope.filter(mentions).values_list("pk", "terms", "length", "subject"))
+    sizes = scope.aggregate(count=Count("pk"), mean=Avg("length"))
+    if not (rows and sizes["count"]):
+        return []
+    counts = {pk: _frequencies(ideas, text) for pk, text, _, _ in rows}
+    spread = Counter(idea for found in counts.values() for idea in found)
+    rarity = {idea: _rarity(spread[idea], sizes["count"]) for idea in ideas}
+    asked = [idea for idea in ideas if not idea.is_incidental and (spread[idea] or not idea.is_name)]
+    if not asked:
+        return []
+    weight = sum(rarity[idea] for idea in asked)
+    ranked = []
+    for pk, _, length, subject in rows:
+        coverage = sum(rarity[idea] for idea in asked if idea in counts[pk]) / weight
+        if coverage >= MIN_COVERAGE:
+            score = _bm25(counts[pk], rarity, length / sizes["mean"])
+            is_headed = any(not idea.terms.isdisjoint(subject.split()) for idea in asked)
+            ranked.append((pk, score, coverage, is_headed))
+    best = sorted(ranked, key=lambda row: -row[1])[:limit]
+    passages = scope.select_related("document").defer("document__body").in_bulk([pk for pk, *_ in best])
+    # One may have gone in an edit since it was ranked.
+    return [Hit(passages[row[0]], *row[1:]) for row in best if row[0] in passages]
+
+
+def has_policy_on(question: str) -> bool:
+    """Whether some policy is about this, rather than mentioning it in passing."""
+    return any(hit.is_headed for hit in search(question, Collection.POLICIES, limit=1))
+
+
+def _frequencies(ideas: list[Idea], indexed: str) -> dict[Idea, float]:
+    counts = Counter(indexed.split())
+    return {
+        idea: frequency
+        for idea in ideas
+        if (frequency := counts[idea.term] + SYNONYM_WEIGHT * sum(counts[term] for term in idea.synonyms))
+    }
+
+
+def _rarity(passages_with_it: int, passages: int) -> float:
+    found = min(max(passages_with_it, 1), passages)
+    return math.log(1 + (passages - found + 0.5) / (found + 0.5))
+
+
+def _bm25(frequencies: dict[Idea, float], rarity: dict[Idea, float], relative_length: float) -> float:
+    damping = K1 * (1 - B + B * relative_length)
+    return sum(
+        rarity[idea] * (INCIDENTAL_WEIGHT if idea.is_incidental else 1) * count * (K1 + 1) / (count + damping)
+        for idea, count in frequencies.items()
+    )
