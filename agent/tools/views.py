@@ -32,6 +32,7 @@ def state(plan: Plan, now: datetime) -> dict[str, Any]:
         brief=_compact(**brief),
         stops=_stops(plan),
         items=Counter(item.kind.value for item in plan.items),
+        booked=Counter(f"{item.kind.value}: {standing(item)}" for item in plan.items if item.booked),
         cost=budget_of(plan).verdict if plan.items else None,
         findings=Counter(f"{finding.rule} {finding.level}" for finding in check(plan, now=now)),
     )
@@ -164,7 +165,7 @@ def _line(item: Item) -> str:
     times = "-".join(f"{at:%H:%M}" for at in (item.starts_at, item.ends_at) if at)
     until = f"until {item.last_day}" if item.last_day != item.first_day else ""
     price = "price unknown" if item.price is None else str(item.price) if item.price.amount else ""
-    flags = {"sample": item.is_sample, "pinned": item.pinned, "booked": item.booked}
+    flags = {"sample": item.is_sample, "pinned": item.pinned, standing(item): item.booked}
     flags["price entered by the traveller"] = item.has_own_price
     flags["estimate"] = item.receipt.estimated and bool(price)
     is_routine = item.allowance or (item.placeholder and not item.chosen)  # Voyager wrote its note
@@ -178,6 +179,13 @@ def _line(item: Item) -> str:
         f"(note: {item.note})" if item.note and not is_routine else "",
     )
     return " ".join(part for part in parts if part)
+
+
+def standing(item: Item) -> str:
+    """What "booked" means for it. Never its reference, which may be another member's."""
+    if not (item.offer and item.offer.receipt.synthetic):
+        return "booked"
+    return "practice booking (not real)" if item.offer.receipt.source == "sample" else "test order (not real)"
 
 
 def _finding(finding: Finding) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from agent.engines.base import ToolReply
 from agent.engines.offline.intents import EXAMPLE
-from agent.engines.offline.reading import Call, Reading, Switch
+from agent.engines.offline.reading import Ask, Call, Reading, Switch
 from trips.planning import words
 from trips.planning.briefing import open_question
 from trips.planning.plan import Plan
@@ -39,6 +39,8 @@ class Dialogue:
         for step in reading.steps:
             if isinstance(step, str):
                 self.paragraphs.append(step)
+            elif isinstance(step, Ask):
+                self.question = step.question
             elif waiting and not reading.search_only:
                 continue  # taken up again once the question is answered
             elif isinstance(step, Switch):
@@ -52,6 +54,8 @@ class Dialogue:
         self._tell(reply)
         if call.tool.startswith("search_") and reply.data.get("options"):
             self.paragraphs.append(_HOW_TO_CHOOSE)
+        if call.then and not (reply.failed or reply.question):
+            return (yield from self._call(call.then))
         return reply
 
     def _tell(self, reply: ToolReply) -> None:

@@ -7,12 +7,14 @@ from django.db.models import Q
 
 from agent.engines.base import Asked, EngineEvent, Text, ToolReply, ToolRequest, TurnContext
 from agent.engines.offline.dialogue import Calls, Dialogue
-from agent.engines.offline.reading import Call, Setting
+from agent.engines.offline.reading import Call, Setting, Ticket
 from agent.engines.offline.understanding import understand
 from agent.models import ToolCall, Turn
 from agent.threads import slowly
 from providers.offers import Offer
 from trips import previews
+from trips.bookings import ledger, proposals
+from trips.bookings.models import Booking
 from trips.models import Trip
 from trips.searches import latest_offers
 
@@ -55,6 +57,7 @@ class OfflineEngine:
         trip = access.trip
         turns = Turn.objects.filter(trip=trip, pk__lt=self._context.turn_id).order_by("-pk")
         asked = list(takewhile(lambda turn: turn.asked, turns[:MAX_QUESTIONS_IN_A_ROW]))
+        standing = ledger.own(access).filter(status=Booking.Status.CONFIRMED)
         return Setting(
             today=self._context.now.date(),
             plan=trip.plan,
@@ -64,7 +67,15 @@ class OfflineEngine:
             earlier=tuple(turn.message for turn in asked),
             previews=tuple((preview.pk, preview.label) for preview in previews.applicable(trip)),
             offers=_offers(trip),
+            bookings=tuple(Ticket(booking.pk, booking.items) for booking in standing),
+            waiting=tuple((proposal.action, proposal.seller) for proposal in proposals.undecided(access)),
+            last_call=_last_call(turns.filter(author=access.user).first()),
         )
+
+
+def _last_call(turn: Turn | None) -> Call | None:
+    row = turn and turn.tool_calls.filter(parent=None, status=ToolCall.Status.DONE).last()
+    return Call(row.name, row.arguments) if row else None
 
 
 def _offers(trip: Trip) -> dict[str, tuple[Offer, ...]]:

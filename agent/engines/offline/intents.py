@@ -13,7 +13,7 @@ EXAMPLE = "“A week in Barcelona for two from Boston in May, $4,000, we love fo
 HELP = (
     f"I plan trips: flights, a place to stay and each day's sights, all costed. Try {EXAMPLE}. "
     f"Then you can say "
-    "“find cheaper flights”, “add a cooking class”, “what if we leave a day later?” or “undo”."
+    "“find cheaper flights”, “add a cooking class”, “what if we leave a day later?”, “undo” or “book it”."
 )
 YES = (
     r"yes|yeah|yep|yup|ok|okay|sure|correct|right|please do|do it|do that|go ahead|go for it|sounds good"
@@ -49,11 +49,6 @@ _WHOLE_MESSAGES: dict[str, Step] = {
 }
 WEATHER = "weather"  # not a refusal: the clause is taken out like one, and then a tool answers it
 _BEYOND_ME = {
-    r"^(?:\w{1,8},? ){0,3}(?:book|buy|reserve|pay for) "
-    r"(?:it|this|that|them|everything|now|the (?:trip|flights?|hotel|tickets))"
-    r"(?: (?:now|all|please|for (?:me|us)|and (?:the )?hotel)){0,3}\W?$": (
-        "I can't book or pay for anything. Each flight and stay has a link to a site where you can."
-    ),
     r"visas?|passports?|esta|entry requirements": (
         "I can't advise on visas or passports. Check with the embassy, or your government's travel advice."
     ),

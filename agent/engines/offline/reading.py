@@ -7,7 +7,15 @@ from typing import Any
 
 from providers.offers import Offer
 from trips.planning.brief import Brief
-from trips.planning.plan import Plan
+from trips.planning.plan import Item, Plan
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What is booked as one: the flights of one fare, or a stay."""
+
+    id: str  # of its booking, or of its first item while it is only planned
+    items: tuple[Item, ...]
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,11 @@ class Setting:
     previews: tuple[tuple[str, str], ...] = ()  # the id and label of each open one, as shown
     # The newest list of each kind, as shown. Under "", the one that was last asked for on its own.
     offers: Mapping[str, tuple[Offer, ...]] = field(default_factory=dict)
+    bookings: tuple[Ticket, ...] = ()  # this person's own, that stand
+    waiting: tuple[
+        tuple[str, str], ...
+    ] = ()  # the action and seller of each proposal that is theirs to decide
+    last_call: "Call | None" = None  # of the last turn, for what "it" means
 
     @property
     def brief(self) -> Brief:
@@ -47,6 +60,14 @@ class Call:
 
     tool: str
     arguments: dict[str, Any] = field(default_factory=dict)
+    then: "Call | None" = None  # only if this one succeeds
+
+
+@dataclass(frozen=True)
+class Ask:
+    """End the turn on a question."""
+
+    question: str
 
 
 @dataclass(frozen=True)
@@ -56,7 +77,7 @@ class Switch:
     search: dict[str, Any]
 
 
-Step = Call | Switch | str  # a string is said as it is
+Step = Call | Switch | Ask | str  # a string is said as it is
 
 
 @dataclass

@@ -108,7 +108,6 @@ def test_two_orders_in_one_message():
         "things to do in Rome",
         "tell me a joke about Paris",
         "set an alarm for tomorrow",
-        "book it",
         "how far is Valencia?",
         "we loved Paris last time",
         "don't change the flights",
