@@ -11,6 +11,7 @@ from agent.engines.offline.reading import Call, Setting, Ticket
 from agent.engines.offline.understanding import understand
 from agent.models import ToolCall, Turn
 from agent.threads import slowly
+from providers.knowledge.retrieval import has_policy_on
 from providers.offers import Offer
 from trips import previews
 from trips.bookings import ledger, proposals
@@ -67,6 +68,7 @@ class OfflineEngine:
             earlier=tuple(turn.message for turn in asked),
             previews=tuple((preview.pk, preview.label) for preview in previews.applicable(trip)),
             offers=_offers(trip),
+            has_policy_on=has_policy_on,
             bookings=tuple(Ticket(booking.pk, booking.items) for booking in standing),
             waiting=tuple((proposal.action, proposal.seller) for proposal in proposals.undecided(access)),
             last_call=_last_call(turns.filter(author=access.user).first()),

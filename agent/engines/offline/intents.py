@@ -61,7 +61,10 @@ _BEYOND_ME = {
         r"(?:is|how) (?:[\w']{1,15} ){0,3}(?:safe|dangerous)"
         r"|travel (?:alerts?|advisor\w{1,3}|warnings?)"
     ): "I can't judge safety. Your government's travel advice is the place to check.",
-    r"luggage|baggage|suitcases?|carry[ -]?ons?": "I can't help with baggage. The airline can.",
+    (
+        r"(?:my|our|lost|missing|damaged|delayed) (?:\w{1,8} )?(?:luggage|baggage|suitcases?)"
+        r"|(?:lost|missing|damaged) (?:\w{1,3} )?bags?|bags? (?:\w{1,4} ){0,2}(?:lost|missing|damaged)"
+    ): "I can't help with lost or damaged luggage. The airline can.",
     (
         r"flight status|status of|(?:flight|plane)[\w ]{0,16} (?:delayed|on time|boarding)"
         r"|boarding"

@@ -1,6 +1,6 @@
 """What a message is read against, and what is made of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -29,6 +29,7 @@ class Setting:
     previews: tuple[tuple[str, str], ...] = ()  # the id and label of each open one, as shown
     # The newest list of each kind, as shown. Under "", the one that was last asked for on its own.
     offers: Mapping[str, tuple[Offer, ...]] = field(default_factory=dict)
+    has_policy_on: Callable[[str], bool] = lambda question: False  # operators add topics of their own
     bookings: tuple[Ticket, ...] = ()  # this person's own, that stand
     waiting: tuple[
         tuple[str, str], ...
