@@ -21,7 +21,7 @@ from providers.services import SERVICES, Service
 from providers.sources.base import SourceError
 from providers.transport import Failure, Reply, exchange
 
-__all__ = ["Reply", "noting_setbacks", "request", "together"]
+__all__ = ["NeverSent", "Reply", "noting_setbacks", "post_once", "request", "together"]
 
 T = TypeVar("T")
 
@@ -30,6 +30,10 @@ BACKOFF_SECONDS = 0.1
 UNSTATED_PAUSE_SECONDS = 30
 
 _setbacks: ContextVar[list[str] | None] = ContextVar("setbacks", default=None)
+
+
+class NeverSent(SourceError):
+    """It is certain that the service saw nothing of the request."""
 
 
 @sensitive_variables()
@@ -62,6 +66,29 @@ def request(
     return reply
 
 
+@sensitive_variables()
+def post_once(name: str, path: str, *, headers: Mapping[str, str], json: Any, timeout: float) -> Reply:
+    """For a request that spends money: never repeated, outside the quota, and any status is returned.
+
+    After a `SourceError` other than `NeverSent` the service may have acted. A failure pauses nothing, since
+    it is often one airline's, and the caller must be able to ask what happened.
+    """
+    service, deadline = SERVICES[name], time.monotonic() + timeout
+    try:
+        _require_online(service)
+        breaker.admit(service)
+    except SourceError as error:
+        raise NeverSent(str(error)) from None
+    threads.lend_connection()
+    headers = {"User-Agent": user_agent(), **headers}
+    outcome = exchange(service, "POST", path, deadline, deadline, headers=headers, json=json)
+    if isinstance(outcome, Failure):
+        raise (SourceError if outcome.sent else NeverSent)(outcome.problem)
+    if asked := _asked_pause(outcome):
+        breaker.throttled(service, asked)
+    return outcome
+
+
 def together(calls: Sequence[Callable[[], T]]) -> list[T | SourceError]:
     """Make the calls side by side, for the same payer. One that fails leaves its error in its place."""
 
@@ -89,11 +116,15 @@ def user_agent() -> str:
     return f"Voyager/{_version()} ({settings.VOYAGER_CONTACT or 'self-hosted travel planner'})"
 
 
+def _require_online(service: Service) -> None:
+    if service.is_barred:
+        raise SourceError(f"{service.label} is off, because Voyager is set to work offline.")
+
+
 def _request(
     service: Service, method: str, path: str, content: dict[str, Any], timeout: float, metered: bool
 ) -> Reply:
-    if service.is_barred:
-        raise SourceError(f"{service.label} is off, because Voyager is set to work offline.")
+    _require_online(service)
     charge = quota.charge(service) if metered else quota.Charge(service)
     try:
         breaker.admit(service)

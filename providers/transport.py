@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -45,6 +45,7 @@ class Failure:
     problem: str
     outage: bool = True  # the next request would probably fail too
     passing: bool = False  # worth another attempt at once
+    sent: bool = True  # False only if it is certain that the service saw nothing
 
 
 class _Progress:
@@ -52,10 +53,11 @@ class _Progress:
 
     def __init__(self) -> None:
         self.connected, self.answering = threading.Event(), threading.Event()
-        self.abandoned = False
+        self.sending = self.abandoned = False
 
     def __call__(self, step: str, _: object) -> None:
         if step.endswith("send_request_headers.started"):
+            self.sending = True
             self.connected.set()
             if self.abandoned:  # it would be paid for, and nobody would read the answer
                 raise httpx.ConnectTimeout("Connected too late.")
@@ -81,14 +83,16 @@ def exchange(
         target=lambda: outcome.set_result(_attempt(service, method, path, deadline, content)), daemon=True
     ).start()
     if not progress.connected.wait(min(CONNECT_SECONDS, answer_by - time.monotonic())):
+        # Each thread sets its flag before it reads the other's, so a request can't slip out unnoticed.
         progress.abandoned = True
-        return _unreachable(service)
+        return replace(_unreachable(service), sent=progress.sending)
     if not progress.answering.wait(answer_by - time.monotonic()):
         return _too_slow(service)
     try:
-        return outcome.result(deadline - time.monotonic())
+        result = outcome.result(deadline - time.monotonic())
     except TimeoutError:
         return _too_slow(service)
+    return replace(result, sent=progress.sending) if isinstance(result, Failure) else result
 
 
 def _attempt(

@@ -1,4 +1,4 @@
-"""Duffel's searches for flights and stays, in API version 2."""
+"""Duffel's searches for flights and stays, in API version 2. For orders, see duffel_orders.py."""
 
 import itertools
 import re
@@ -12,6 +12,7 @@ from providers.geo import Position
 from providers.queries import Cabin, Party
 from tests.standins import inventory
 from tests.standins.base import Response, StandIn
+from tests.standins.duffel_orders import Orders, error
 
 LIVE_TOKEN = "duffel_live_" + "Kq7x" * 10
 TEST_TOKEN = "duffel_test_" + "Zr2m" * 10
@@ -20,7 +21,7 @@ CITIES = {code: list(city["airports"]) for code, city in airportsdata.load_iata_
 FARES = (("Light", Decimal(1), 0, None), ("Standard", Decimal("1.2"), 1, "60.00"))
 
 
-class DuffelStandIn(StandIn):
+class DuffelStandIn(Orders, StandIn):
     """`token` is the one in `environment`; both kinds are accepted. Prices are in the account's `currency`,
     and last for `lifetime`. `edit(entries)` may change a search's offers or results in place."""
 
@@ -43,7 +44,7 @@ class DuffelStandIn(StandIn):
             return error(401, "authentication_error", "access_token_not_found", "The token is not valid.")
         self.require(request.headers.get("Duffel-Version") == "v2", "Duffel-Version must be v2.")
         self.require(request.headers.get("Accept") == "application/json", "Only JSON is served.")
-        if request.method == "POST":
+        if request.method == "POST" and (request.body or not request.path.endswith("/actions/confirm")):
             self.require(request.headers.get_content_type() == "application/json", "Only JSON is read.")
             self.require(set(request.json()) == {"data"}, "The body must be wrapped in `data`.")
         routes = {
@@ -51,8 +52,8 @@ class DuffelStandIn(StandIn):
             ("GET", "/air/offers"): self._list_offers,
             ("POST", "/stays/search"): self._search_stays,
         }
-        self.require((request.method, request.path) in routes, "No such resource.")
-        return routes[request.method, request.path](request, live=token == LIVE_TOKEN)
+        act = routes.get((request.method, request.path), self._answer_about_orders)
+        return act(request, live=token == LIVE_TOKEN)
 
     def _id(self, prefix):
         return f"{prefix}_0000B{next(self._serial):017}"
@@ -135,6 +136,12 @@ class DuffelStandIn(StandIn):
             ],
         }
 
+    def _alternatives(self, slices, offer):
+        """Sets of slices to which an order for `offer` could be changed."""
+        legs, cabin = [self._leg(asked) for asked in slices], Cabin(slices[0]["cabin_class"])
+        tickets = inventory.flights(legs, Party(), cabin, False, self.currency)
+        return [self._offer(ticket, FARES[-1], offer["passengers"], True)["slices"] for ticket in tickets]
+
     def _search_stays(self, request, live):
         if not self.stays_enabled:
             said = b"This feature is not enabled for your account."
@@ -175,11 +182,6 @@ class DuffelStandIn(StandIn):
                 "location": {"address": {"line_one": "1 High Street"}, "geographic_coordinates": coordinates},
             },
         }
-
-
-def error(status, kind, code, message, **more):
-    errors = [{"type": kind, "code": code, "title": code.replace("_", " "), "message": message, **more}]
-    return Response({"errors": errors, "meta": {"request_id": "GBx1", "status": status}}, status)
 
 
 def _minutes(offer):

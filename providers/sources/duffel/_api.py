@@ -31,6 +31,14 @@ def in_test_mode() -> bool:
     return str(settings.DUFFEL_API_TOKEN).startswith("duffel_test_")
 
 
+def headers() -> dict[str, str]:
+    return {
+        "Authorization": f"Bearer {settings.DUFFEL_API_TOKEN}",
+        "Duffel-Version": "v2",
+        "Accept": "application/json",
+    }
+
+
 def call(method: str, path: str, *, params: Json | None = None, data: Json | None = None) -> Any:
     """The reply's `data`. Only a search counts against the quota: reading its offers is free."""
     reply = outbound.request(
@@ -38,11 +46,7 @@ def call(method: str, path: str, *, params: Json | None = None, data: Json | Non
         method,
         path,
         params=params,
-        headers={
-            "Authorization": f"Bearer {settings.DUFFEL_API_TOKEN}",
-            "Duffel-Version": "v2",
-            "Accept": "application/json",
-        },
+        headers=headers(),
         json=None if data is None else {"data": data},
         timeout=TIMEOUT_SECONDS,
         metered=method == "POST",

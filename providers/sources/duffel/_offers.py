@@ -1,13 +1,13 @@
 """One of Duffel's flight offers, as a value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from providers import atlas
 from providers.geo import local_time
-from providers.offers import Condition, FlightOffer, Receipt, Segment
+from providers.offers import Condition, FlightOffer, Journey, Receipt, Segment
 from providers.places import Airport
-from providers.queries import Cabin, FlightQuery
+from providers.queries import Cabin, FlightLeg, FlightQuery, Party
 from providers.sources import inventory, links
 from providers.sources.base import offer_id
 from providers.sources.duffel import _api
@@ -18,15 +18,11 @@ def read_offer(entry: Json, query: FlightQuery) -> FlightOffer:
     slices = entry["slices"]
     if len(slices) != len(query.legs):
         raise ValueError("An offer needs a journey for each leg.")
-    journeys = tuple(
-        inventory.journey(hop for flight in way["segments"] for hop in _hops(flight, query.cabin))
-        for way in slices
-    )
+    journeys = tuple(read_journey(way, query.cabin) for way in slices)
     flights = [flight for way in slices for flight in way["segments"]]
-    seats = [seat for flight in flights for seat in _seats(flight, entry)]
     brands = [text(way.get("fare_brand_name"), 60) for way in slices]
-    bags = _bags(seats, "checked"), _bags(seats, "carry_on")
-    changes, refunds = (_condition(entry, f"{kind}_before_departure") for kind in ("change", "refund"))
+    bags = read_bags(flights, entry)
+    changes, refunds = read_conditions(entry)
     # Duffel's own id is new in every search, and a price moves, so a fare is known by what it includes.
     fare = (
         text(part(entry, "owner").get("iata_code")),
@@ -46,7 +42,7 @@ def read_offer(entry: Json, query: FlightQuery) -> FlightOffer:
         ),
         link=links.flight_search(query),
         reference=text(entry["id"]),
-        remarks=(*_remarks(flights, brands), *inventory.assumed_ages(query.party)),
+        remarks=(*_fare_remark(brands), *read_remarks(flights), *inventory.assumed_ages(query.party)),
         journeys=journeys,
         party=query.party,
         price=inventory.price(entry.get("total_amount"), entry.get("total_currency")),
@@ -56,6 +52,29 @@ def read_offer(entry: Json, query: FlightQuery) -> FlightOffer:
         changes=changes,
         refunds=refunds,
     )
+
+
+def query_for(journeys: Sequence[Journey], party: Party) -> FlightQuery:
+    """The search that those flights answer. Duffel takes no currency, so that serves the link alone."""
+    legs = tuple(
+        FlightLeg((way.origin.code,), (way.destination.code,), way.departs.date()) for way in journeys
+    )
+    return FlightQuery(legs=legs, party=party, cabin=journeys[0].segments[0].cabin, currency="USD")
+
+
+def read_journey(way: Json, asked: Cabin) -> Journey:
+    return inventory.journey(hop for flight in way["segments"] for hop in _hops(flight, asked))
+
+
+def read_bags(flights: list[Json], entry: Json) -> tuple[int | None, int | None]:
+    """Checked, and in the cabin."""
+    seats = [seat for flight in flights for seat in _seats(flight, entry)]
+    return _bags(seats, "checked"), _bags(seats, "carry_on")
+
+
+def read_conditions(entry: Json) -> tuple[Condition | None, Condition | None]:
+    """For changes, and for refunds."""
+    return _condition(entry, "change_before_departure"), _condition(entry, "refund_before_departure")
 
 
 def _hops(flight: Json, asked: Cabin) -> Iterator[Segment]:
@@ -147,8 +166,12 @@ def _fare_name(brands: list[str]) -> str:
     return brands[0] if len(set(brands)) == 1 else ", ".join(named)
 
 
-def _remarks(flights: list[Json], brands: list[str]) -> list[str]:
-    remarks = [f"Fare: {name}."] if (name := _fare_name(brands)) else []
+def _fare_remark(brands: list[str]) -> list[str]:
+    return [f"Fare: {name}."] if (name := _fare_name(brands)) else []
+
+
+def read_remarks(flights: list[Json]) -> list[str]:
+    remarks = []
     for flight in flights:
         seller, operator = (
             text(part(flight, f"{role}_carrier").get("name"), 60) for role in ("marketing", "operating")
