@@ -1,6 +1,6 @@
 """Tools for the trip as a whole: its brief, its draft, previews, undo, and what it costs."""
 
-from agent.tools import views
+from agent.tools import news, views
 from agent.tools.arguments import DecidePreview, Draft, Nothing, ScheduleDays, WhatIf
 from agent.tools.base import Card, ToolContext, ToolResult, tool
 from agent.tools.reports import reported
@@ -121,11 +121,14 @@ def refresh_prices(context: ToolContext, arguments: Nothing) -> ToolResult:
 
 @tool("Reading the trip")
 def get_trip(context: ToolContext, arguments: Nothing) -> ToolResult:
-    """The brief, every item day by day with its id, the ideas, open previews, and what the checks find."""
+    """The brief, every item day by day with its id, the ideas, open previews, what the checks find, and the
+    latest notices in the conversation, such as an answer from staff."""
     plan = context.plan
     data = {**views.trip(plan), **views.after_change(plan, context.now)}
     if waiting := previews.applicable(context.access.trip):
         data["previews"] = [_preview(preview) for preview in waiting]
+    if notices := news.latest(context.access):
+        data["notices"] = notices
     if not plan.items:
         return ToolResult(summary.paragraphs(summary.of_brief(plan), "Nothing is planned yet."), data)
     problems = summary.of_findings(check(plan, now=context.now)) or "The checks find no problem."
