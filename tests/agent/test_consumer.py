@@ -14,7 +14,7 @@ from agent.models import ToolCall, Turn
 from agent.threads import quickly
 from tests.agent.turn_kit import until
 from tests.standins.claude import Reply
-from trips import changes, events
+from trips import changes, events, notices
 from trips.planning import edits
 from voyager.asgi import application
 
@@ -126,6 +126,14 @@ async def test_a_seen_event_is_dropped_and_a_gap_redraws_everything(socket, acce
     assert "A missed turn" not in await socket.until(DRAWN)
     await events.broadcast(access.trip.pk, event | {"number": 4})
     assert "A missed turn" in await socket.until(DRAWN)
+
+
+async def test_a_notice_comes_live_and_only_to_its_recipient(socket, access, stranger):
+    await quickly(notices.post, access.trip.pk, "For someone else", to=stranger)
+    await quickly(notices.post, access.trip.pk, "For you", to=access.user)
+    seen = await socket.until("For you")
+    assert seen.count('class="posted"') == 1
+    assert await socket.receive_nothing(0.2)
 
 
 async def test_a_turn_outlives_its_socket_and_shows_once(socket, connect, claude):
