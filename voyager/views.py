@@ -34,10 +34,11 @@ COVERS = 6
 TRIP_STYLES = [
     *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels")),
     "leaflet/leaflet.css",
-    *(f"css/{name}.css" for name in ("days", "export", "compare", "budget")),
+    *(f"css/{name}.css" for name in ("days", "export", "compare", "budget", "bookings")),
 ]
 TRIP_SCRIPTS = [
-    f"js/{name}.js" for name in ("morph", "live", "trip", "chat", "compare", "copy", "map", "days", "drag")
+    f"js/{name}.js"
+    for name in ("morph", "live", "trip", "chat", "compare", "copy", "map", "days", "drag", "bookings")
 ]
 # Fetched while the traveller types, so that they don't compete with the first plan.
 TRIP_ASSETS = [*TRIP_STYLES, *TRIP_SCRIPTS, "leaflet/leaflet.js"]

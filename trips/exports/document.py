@@ -198,7 +198,6 @@ def _cost_notes(plan: Plan, budget: Budget, locale: str) -> Iterator[str]:
 
 
 def _notice(entries: Sequence[Entry]) -> str:
-    samples = [entry for entry in entries if entry.sample]
-    if any(entry.booked for entry in samples):
+    if any(entry.rehearsal for entry in entries):
         return f"{SAMPLE_NOTICE} {PRACTICE_NOTICE}"
-    return SAMPLE_NOTICE if samples else ""
+    return SAMPLE_NOTICE if any(entry.sample for entry in entries) else ""

@@ -11,7 +11,7 @@ from providers import atlas
 from providers.geo import Position
 from providers.money import Money
 from providers.offers import Experience, FlightOffer, GroundOffer, Journey, StayOffer, is_restricted
-from trips.exports.booked import booked_as
+from trips.exports.booked import booked_as, is_rehearsal
 from trips.planning import words
 from trips.planning.budget import Category, category_of
 from trips.planning.findings import Finding, Level
@@ -50,6 +50,7 @@ class Entry:
     warnings: tuple[str, ...] = ()  # sentences that go wherever its price does
     problems: tuple[str, ...] = ()  # the checker's errors and warnings about it
     booked: str = ""  # "Booked", "Practice booking" or "Test order"
+    rehearsal: bool = False  # its booking holds nothing
     sample: bool = False  # made up, even if the traveller has given it a real price
     minor: bool = False  # a meal with no venue, a check-out, an arrival
     price: str = ""  # "$2,140, sample", "about €15 (≈ $16.41)", "price unknown"
@@ -96,6 +97,7 @@ def entry_of(item: Item, plan: Plan, findings: Sequence[Finding], locale: str) -
             if len(finding.item_ids) <= 2  # one about many items is left to the list of checks
         ),
         booked=booked_as(item) if item.booked else "",
+        rehearsal=item.booked and is_rehearsal(item),
         sample=item.is_sample,
         minor=item.placeholder and not offer,
         price=_price(item, plan, locale),

@@ -76,7 +76,7 @@ def _identity(entry: Entry) -> str:
 def _event(entry: Entry, first_day: date, document: Document) -> Event:
     event, is_stay = Event(), entry.kind is Kind.STAY
     title = f"Stay: {entry.name}" if is_stay else entry.title
-    caveat = f" ({entry.booked.lower() or 'sample'})" if entry.sample else ""
+    caveat = f" ({entry.booked.lower()})" if entry.rehearsal else " (sample)" if entry.sample else ""
     event.add("summary", printable(title + caveat))
     if entry.starts_at:
         event.add("dtstart", _in_zone(entry.starts_at, entry.start_zone))

@@ -55,7 +55,7 @@
       weight: if quiet { "regular" } else { "semibold" },
       if in-day or entry.kind != "stay" { entry.title } else { entry.name },
     )
-    if entry.booked != "" [#h(5pt)#badge(entry.booked, if entry.rehearsed { amber } else { brand })]
+    if entry.booked != "" [#h(5pt)#badge(entry.booked, if entry.rehearsal { amber } else { brand })]
     let aside = if quiet { dotted((..entry.facts, entry.note)) }
     if aside != none [#h(6pt)#small(aside)]
     let lines = if quiet { () } else { (dotted(entry.facts), entry.about, ..if not in-day { entry.details }) }

@@ -104,7 +104,7 @@ def _entry(entry: Entry) -> dict[str, Any]:
         "time": entry.time,
         "minor": entry.minor,
         "booked": entry.booked if is_whole else "",
-        "rehearsed": entry.sample,
+        "rehearsal": entry.rehearsal,
         "reference": entry.reference if is_whole else "",
         "facts": [fact[:1].upper() + fact[1:] for fact in entry.facts],
         "details": [line.replace(" +", "\xa0+") for line in entry.details],

@@ -70,7 +70,7 @@ def csv_of(document: Document) -> bytes:
 
 def _booked(entry: Entry) -> str:
     if entry.booked:
-        return entry.booked.lower() if entry.sample else "yes"
+        return entry.booked.lower() if entry.rehearsal else "yes"
     return "by you" if entry.reference and not entry.sample else "no"
 
 

@@ -157,6 +157,10 @@ def set_status(edit: Edit) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, trip_id: str) -> HttpResponse:
     access = access_for(request, trip_id, Role.OWNER)
-    changes.delete(access)
+    try:
+        changes.delete(access)
+    except PlanError as error:
+        messages.error(request, str(error))
+        return redirect(f"{access.trip.get_absolute_url()}?tab=bookings")
     messages.success(request, f"Deleted “{access.trip.title}”.")
     return redirect("home")

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET
 
 from providers.queries import ExperienceQuery
 from trips import listings, previews
+from trips.bookings.views import card as proposal_card
 from trips.models import Listing
 from trips.planning.plan import Plan
 from trips.views.reading import Reading, access_for
@@ -18,6 +19,8 @@ def draw(reading: Reading, kind: str, card_id: str, *, in_tab: bool = False) -> 
     if kind == "listing":
         shortlist = _shortlist(reading, card_id, in_tab=in_tab)
         return reading.draw("trips/cards/shortlist.html", shortlist=shortlist, in_tab=in_tab)
+    if kind == "proposal":
+        return proposal_card.draw(reading, card_id)
     if kind == "preview":
         preview = get_object_or_404(reading.trip.previews, pk=card_id)
         stale = preview not in previews.applicable(reading.trip)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_GET
 from providers import gateway
 from providers.sources.registry import is_available
 from trips import listings
+from trips.bookings.views import tab as bookings
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.planning.brief import Need
 from trips.planning.briefing import open_question
@@ -152,6 +153,7 @@ TABS = {
         Tab("stays", "Stays", "bed-double", _stays),
         Tab("compare", "Compare", "table-2", compare.context),
         Tab("things", "Things to do", "compass", _things),
+        Tab("bookings", "Bookings", "ticket-check", bookings.context),
         Tab("budget", "Budget", "wallet", _budget),
         Tab("checks", "Checks", "shield-check", _checks),
         Tab("brief", "Brief", "sliders-horizontal", _brief),

@@ -13,6 +13,7 @@ from providers import quota
 from trips import previews
 from trips.access import Access, Role, access_trip
 from trips.accounts.models import User
+from trips.bookings.models import Proposal
 from trips.models import Preview
 from trips.planning import words
 from trips.planning.budget import Budget, budget_of
@@ -78,6 +79,22 @@ class Reading:
     def previews(self) -> list[Preview]:
         # Drafting the same plan twice offers the same concessions twice.
         return list({preview.label: preview for preview in previews.applicable(self.trip)}.values())
+
+    @cached_property
+    def pending(self) -> list[Proposal]:
+        """The reader's proposals that wait for them, or for the seller."""
+        waiting = Q(status__in=Proposal.UNDECIDED, expires_at__gt=timezone.now())
+        own = Proposal.objects.filter(trip=self.trip, traveller=self.access.user)
+        return list(own.filter(waiting | Q(status=Proposal.Status.CONFIRMING)))
+
+    @property
+    def to_approve(self) -> int:
+        return sum(proposal.status in Proposal.UNDECIDED for proposal in self.pending)
+
+    @cached_property
+    def pending_for(self) -> set[str]:
+        """The ids of the items that they are about."""
+        return {item["id"] for proposal in self.pending for item in proposal.document}
 
     @property
     def samples(self) -> str:

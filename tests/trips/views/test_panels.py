@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from agent.models import Turn
+from agent.transcript import Place
 from providers.models import Search
 from tests.page_kit import MARKUP, START, Page, planned
 from trips.planning.plan import Kind
@@ -49,7 +50,7 @@ def test_old_turns_come_a_page_at_a_time_and_without_their_cards(page):
     converse(page.access, 10)
     html = page.client.get(page.trip.get_absolute_url()).text
     assert (html.count('class="turn"'), html.count('class="shortlist"')) == (8, 1)
-    second = Turn.objects.all()[1].pk
+    second = Place.of(Turn.objects.all()[1]).order
     assert page.client.get(f"{page.trip.get_absolute_url()}turns/{second}/").text.count('class="turn"') == 2
 
 
