@@ -24,7 +24,7 @@ _SYNONYMS = (
     "change reschedule rebook amend modify move switch",
     "fee charge cost penalty pay price",
     "hotel stay room accommodation apartment",
-    "flight plane fly",
+    "flight plane fly ticket",
     "weight weigh heavy overweight kg kilo",
     "size big large dimensions oversized",
     "cap maximum max",
@@ -37,10 +37,10 @@ _SYNONYMS = (
 )
 # Words that any question to a travel service may have. They help to rank, but name no subject.
 _INCIDENTAL = """
-    able actually airline allow allowance along apply ask book bring come explain flight fly get give go
-    happen hello help hey hi hotel kind know later let like look make many mean much need now ok okay people
-    permit plane please policy possible put question really regarding room rule say see sort stay sure take
-    tell thank thing think ticket travel trip try use voyager want way wonder work
+    able actually airline allow allowance along apply ask book bring carry come explain flight fly get give go
+    happen hello help hey hi hotel kind know later let like look make many mean much need now ok okay pack
+    people permit plane please policy possible put question really regarding room rule say see sort stay sure
+    take tell thank thing think ticket time travel trip try use voyager want way wonder work
 """
 
 

@@ -15,7 +15,8 @@ from providers.knowledge.questions import Idea, ideas_in
 K1, B = 1.2, 0.75
 SYNONYM_WEIGHT = 0.7
 INCIDENTAL_WEIGHT = 0.5
-MIN_COVERAGE = 0.5
+MIN_COVERAGE = 2 / 3
+MIN_COVERAGE_IF_HEADED = 1 / 2
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Hit:
 def search(question: str, collection: Collection, *, places: Several[str] = (), limit: int = 3) -> list[Hit]:
     """The passages that are good enough to answer from, best first. `places` are atlas ids.
 
-    A BM25 score only says which passage is least bad. A good one also covers half of what was asked, where
+    A BM25 score only says which passage is least bad. A good one also covers most of what was asked, where
     a word that no passage has counts as much as the rarest.
     """
     ideas = ideas_in(question)
@@ -53,9 +54,9 @@ def search(question: str, collection: Collection, *, places: Several[str] = (), 
     ranked = []
     for pk, _, length, subject in rows:
         coverage = sum(rarity[idea] for idea in asked if idea in counts[pk]) / weight
-        if coverage >= MIN_COVERAGE:
+        is_headed = any(not idea.terms.isdisjoint(subject.split()) for idea in asked)
+        if coverage >= (MIN_COVERAGE_IF_HEADED if is_headed else MIN_COVERAGE):
             score = _bm25(counts[pk], rarity, length / sizes["mean"])
-            is_headed = any(not idea.terms.isdisjoint(subject.split()) for idea in asked)
             ranked.append((pk, score, coverage, is_headed))
     best = sorted(ranked, key=lambda row: -row[1])[:limit]
     passages = scope.select_related("document").defer("document__body").in_bulk([pk for pk, *_ in best])

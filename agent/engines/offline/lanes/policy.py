@@ -34,7 +34,8 @@ _TOPICS = (
     r"|changes (?:allowed|free|permitted)|(?:fee|charge|penalty) (?:to|for) chang\w+"
     r"|(?:the|a) cap|limit (?:on|to) (?:\w{1,8} ){0,4}spend"
     r"|allowed|permitted|(?:extend|shorten) (?:a|my|our|the) (?:hotel )?(?:booking|reservation)"
-    rf"|(?:can|may) (?:i|we) (?:bring|carry|pack|fly with|travel with)(?! (?:\w{{1,8}} ){{0,2}}(?:{_PEOPLE})\b)"
+    rf"|(?:can|may) (?:i|we) (?:bring|carry|pack|fly with|travel with)"
+    rf"(?! (?:\w{{1,8}} ){{0,2}}(?:{_PEOPLE})\b)"
 )
 _OF_TRAVEL = (
     rf"{_BOOKING}|fly\w{{0,3}}|plane|airline|cabin|hold|hotels?|stay|room|trip|travel\w{{0,4}}|abroad|bring"
@@ -66,7 +67,7 @@ _THE_TRIP_ITSELF = (
 )
 _MISHAP = (
     r"lost|loses?|missing|stolen|damaged|broken|delayed|never (?:came|arrived)|didn't arrive|locate|track"
-    r"|where(?:'s| is| are| my)|no sign|(?:not|isn't|aren't) here"
+    r"|where(?:'s| is| are| my)|no sign|happened to|(?:not|isn't|aren't) here"
 )
 _NOT_ABOUT_BOOKINGS = r"what if (?:i|we) (?:bring|take|brought|took)|insurance|preview"
 
@@ -87,6 +88,8 @@ def _asks(message: Message, setting: Setting) -> bool:
         return True
     if not is_question:
         return False
+    if message.says(_BAGS) and message.says(_MISHAP):
+        return setting.has_policy_on("lost luggage")
     if _is_usual_topic(message):
         return True
     return not message.says(_THE_TRIP_ITSELF) and setting.has_policy_on(message.text[:LONGEST_QUESTION])
@@ -100,7 +103,7 @@ def _is_order(message: Message) -> bool:
 
 def _is_usual_topic(message: Message) -> bool:
     """These are policy questions even where no policy covers them, since the trip's offers may."""
-    if message.says(_NOT_ABOUT_BOOKINGS) or (message.says(_BAGS) and message.says(_MISHAP)):
+    if message.says(_NOT_ABOUT_BOOKINGS):
         return False
     if message.says(_PETS) and len(message.lower.split()) > 2 and not message.says(_OF_TRAVEL):
         return False
