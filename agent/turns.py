@@ -17,6 +17,7 @@ from agent import execution
 from agent.lease import Lease, locked, new_term
 from agent.loop import Event
 from agent.models import Turn
+from agent.privacy.redactor import Redactor
 from agent.storable import storable_text
 from trips.access import Access
 from trips.accounts import limits
@@ -42,15 +43,17 @@ def start(
     now: datetime | None = None,
     rate_limited: bool = True,
 ) -> Turn:
-    """Store a message as a running turn, which the caller must then `launch` or `run`."""
+    """Store a message, redacted, as a running turn, which the caller must then `launch` or `run`."""
     message, engine = checked_message(message), _available(engine)
     if rate_limited:
         _count_message(access)
+    redacted = Redactor.on(access).redact(message)
     with locked(access.trip.pk):
         _require_idle(access.trip)
         turn = access.trip.turns.create(
             author=access.user,
-            message=message,
+            message=redacted.text,
+            redacted=redacted.kinds,
             engine=engine,
             as_of=now or timezone.now(),
             lease_until=new_term(),
@@ -60,7 +63,7 @@ def start(
 
 
 def checked_message(message: str) -> str:
-    """The message as it would be stored. Raises `Refused` for one that is empty or too long."""
+    """The message, tidied. Raises `Refused` for one that is empty or too long."""
     message = storable_text(message).replace("\r\n", "\n").strip()
     if not message:
         raise Refused("Write a message first.")

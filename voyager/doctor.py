@@ -20,6 +20,8 @@ from providers.services import SERVICES, Service, label_of, without_keys
 from providers.sources import registry
 from providers.sources.base import SourceError
 from trips.exports import fonts
+from trips.passengers import vault
+from trips.passengers.models import Passenger
 from voyager import database
 
 CONNECT_SECONDS = 5
@@ -60,6 +62,8 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
     else:
         yield _tried("Email", _email) if live else Diagnosis("Email", State.SET_UP, "By EMAIL_URL.")
     yield _fonts()
+    if tables.state is State.WORKS:
+        yield _tried("Passenger keys", _passenger_keys)
     if not settings.ANTHROPIC_API_KEY:
         yield Diagnosis("Claude", State.OFF, "No ANTHROPIC_API_KEY, so the offline engine plans.")
     else:
@@ -126,7 +130,7 @@ def _standing(service: Service) -> str:
 def _tried(name: str, check: Callable[[], str]) -> Diagnosis:
     try:
         return Diagnosis(name, State.WORKS, without_keys(check()))
-    except (_Fault, SourceError, Failure) as error:
+    except (_Fault, SourceError, Failure, vault.Unreadable) as error:
         return Diagnosis(name, State.FAILED, without_keys(str(error)))
     except Exception as error:
         # Its text may hold an address with a password in it.
@@ -168,6 +172,15 @@ def _fonts() -> Diagnosis:
     except fonts.MissingFont as missing:
         return Diagnosis("PDF fonts", State.SET_UP, str(missing))  # only some trips need them
     return Diagnosis("PDF fonts", State.WORKS, "Latin, Greek, Cyrillic, CJK, Arabic and Thai.")
+
+
+def _passenger_keys() -> str:
+    if not vault.keys() and not Passenger.objects.exists():
+        return "One will be made in the data folder when the first passenger is saved."
+    if lost := sum(each.details_if_readable is None for each in Passenger.objects.iterator()):
+        raise _Fault(f"Passengers that no key opens: {lost}. Put their key back in VOYAGER_PASSENGER_KEYS.")
+    place = "VOYAGER_PASSENGER_KEYS" if settings.VOYAGER_PASSENGER_KEYS else vault.key_file()
+    return f"They open every passenger. Back up {place}, apart from the database."
 
 
 def _email() -> str:

@@ -1,8 +1,9 @@
-"""Log lines without the secrets that addresses can carry."""
+"""Log lines without keys, the secrets that addresses can carry, or personal details."""
 
 import logging
 import re
 
+from agent.privacy.patterns import redact
 from providers.services import without_keys
 
 _SECRETS = re.compile(
@@ -13,4 +14,4 @@ _SECRETS = re.compile(
 
 class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _SECRETS.sub(r"\1\2[hidden]", without_keys(super().format(record)))
+        return redact(_SECRETS.sub(r"\1\2[hidden]", without_keys(super().format(record))))

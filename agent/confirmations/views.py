@@ -5,6 +5,8 @@ from django.views.decorators.http import require_GET
 
 from agent.confirmations import reading
 from agent.confirmations.found import MOST_FOUND, forms_for
+from agent.privacy.redactor import Redactor
+from agent.privacy.spans import in_words
 from trips.access import Role
 from trips.accounts.limits import allow
 from trips.planning.plan import PlanError
@@ -36,10 +38,12 @@ def read(edit: Edit) -> HttpResponse:
         raise PlanError(f"That is over {MAX_CHARACTERS:,} characters. Leave out the small print.")
     if not allow("confirmation", str(edit.access.user.pk), limit=most, seconds=3600):
         raise PlanError(f"You can have {most} confirmations read in an hour. Try later, or use a form.")
-    found = reading.read(text, edit.access, edit.now.date())
+    redacted = Redactor.on(edit.access).redact(text)
+    found = reading.read(redacted.text, edit.access, edit.now.date())
     if not found.bookings:
         raise PlanError("Claude found no flight, train, stay or ticket in that text.")
     page = Reading(edit.access)
-    forms = list(forms_for(found, text, page.trip.plan))
-    html = page.draw("agent/found.html", forms=forms, left_out=max(0, len(found.bookings) - MOST_FOUND))
+    forms = list(forms_for(found, redacted.text, page.trip.plan))
+    left_out = max(0, len(found.bookings) - MOST_FOUND)
+    html = page.draw("agent/found.html", forms=forms, left_out=left_out, taken_out=in_words(redacted.kinds))
     return HttpResponse(html, headers={"HX-Retarget": "#sheet"})

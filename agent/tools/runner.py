@@ -16,6 +16,7 @@ from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
 from agent.loop import Event
 from agent.models import ToolCall
+from agent.privacy.redactor import ALL_BUT_CONTACTS, EVERYTHING, Redactor
 from agent.storable import storable_json, storable_text
 from agent.threads import slowly
 from agent.tools import views
@@ -26,13 +27,14 @@ from agent.tools.withholding import Withholder
 from trips import changes
 from trips.access import Access, Role
 from trips.models import Revision
-from trips.planning.plan import PlanError, Question
+from trips.planning.plan import Plan, PlanError, Question
 from trips.planning.settle import settle
 from trips.searches import Searches
 
 logger = logging.getLogger(__name__)
 
 BROKEN = "Something went wrong in this step, and it changed nothing."
+_QUOTE_PUBLISHED_TEXT = ("search_web", "search_policies")
 
 
 class Runner:
@@ -133,29 +135,44 @@ class _Call:
             self._withholder.note(result.change.plan)
             after = views.after_change(settle(result.change.plan), now)
             result = replace(result, data={**result.data, **after})
+        plan = result.change.plan if result.change else access.trip.stored_plan
+        reply = self._record(ToolReply(self._request, result.summary, result.data, result.question), plan)
         with self._lease.writing():
             if result.change:
                 changes.save(access, result.change, via=Revision.Via.AGENT)
             self._trail.withdraw(result.cards)
             self._row.cards = list(result.cards)
-            return self._store(result.summary, result.data, result.question)
+            self._store()
+        return reply
 
     def _fail(self, summary: str, *, question: str = "", error: str = "") -> ToolReply:
-        self._row.cards, self._row.error = [], storable_text(self._withholder.loggable_text(error))
+        failure = ToolReply(self._request, summary, {}, question, failed=True)
+        reply = self._record(failure, self._context.access.trip.stored_plan, error)
+        self._row.cards = []
         with self._lease.writing():
-            return self._store(summary, {}, question, failed=True)
-
-    def _store(
-        self, summary: str, data: Mapping[str, Any], question: str, *, failed: bool = False
-    ) -> ToolReply:
-        """The engine is told everything; the log keeps what it may."""
-        reply = ToolReply(
-            self._request, storable_text(summary), storable_json(data), storable_text(question), failed
-        )
-        row, logged = self._row, self._withholder.loggable(reply)
-        row.status = ToolCall.Status.FAILED if failed else ToolCall.Status.DONE
-        row.summary, row.result, row.question = logged.summary, logged.data, logged.question
-        row.milliseconds = round((monotonic() - self._began) * 1000)
-        row.save()
-        self._lease.announce()
+            self._store()
         return reply
+
+    def _record(self, reply: ToolReply, plan: Plan, error: str = "") -> ToolReply:
+        """Fill in the row. The engine is told all but personal details; the log keeps what it may of that."""
+        row, redactor = self._row, Redactor.of(self._context.access.user, plan)
+        kinds = ALL_BUT_CONTACTS if row.name in _QUOTE_PUBLISHED_TEXT else EVERYTHING
+
+        def redacted(reply: ToolReply) -> ToolReply:
+            summary, data, question = redactor.json(
+                [storable_text(reply.summary), storable_json(reply.data), storable_text(reply.question)],
+                kinds,
+            )
+            return replace(reply, summary=summary, data=data, question=question)
+
+        told, loggable = redacted(reply), self._withholder.loggable(reply)
+        logged = told if loggable is reply else redacted(loggable)
+        row.status = ToolCall.Status.FAILED if reply.failed else ToolCall.Status.DONE
+        row.summary, row.result, row.question = logged.summary, logged.data, logged.question
+        row.error = redactor.text(storable_text(self._withholder.loggable_text(error or row.error)))
+        return told
+
+    def _store(self) -> None:
+        self._row.milliseconds = round((monotonic() - self._began) * 1000)
+        self._row.save()
+        self._lease.announce()

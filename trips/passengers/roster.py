@@ -16,7 +16,7 @@ from trips.planning.plan import PlanError
 MOST_PASSENGERS = 30
 LAST_NUMBER = 9999
 
-# Sent with `owner`, in the transaction that saves a passenger.
+# Sent with `owner`, once a passenger is saved.
 details_saved = Signal()
 
 _PLACEHOLDER = re.compile(r"\[?passenger ([0-9]{1,4})\]?", re.IGNORECASE)
@@ -32,7 +32,7 @@ def add(user: User, details: PassengerDetails) -> Passenger:
         if last and last.number >= LAST_NUMBER:
             raise PlanError(f"An account can add {LAST_NUMBER:,} passengers in all. Edit one instead.")
         passenger = user.passengers.create(number=last.number + 1 if last else 1, sealed=seal(details))
-        details_saved.send(Passenger, owner=user)
+    details_saved.send(Passenger, owner=user)
     return passenger
 
 
@@ -40,7 +40,7 @@ def add(user: User, details: PassengerDetails) -> Passenger:
 def edit(passenger: Passenger, details: PassengerDetails) -> None:
     with transaction.atomic():
         _overwrite(passenger, seal(details))
-        details_saved.send(Passenger, owner=passenger.owner)
+    details_saved.send(Passenger, owner=passenger.owner)
 
 
 def delete(passenger: Passenger) -> None:

@@ -6,8 +6,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from agent import guardrail
 from agent.engines.base import ToolReply, TurnContext
 from agent.engines.claude.calls import Block
+from agent.privacy.redactor import Redactor
 from agent.tools import views
 from agent.tools.base import Tool
 
@@ -34,6 +36,7 @@ def text(words: str) -> Block:
 def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) -> list[Block]:
     """The traveller's message, after all that may differ from turn to turn and so can't be in the prompt."""
     access = context.access.refreshed()
+    redactor = Redactor.on(access)
     facts = {
         "today": f"{context.now:%A %Y-%m-%d}",
         "traveller": {
@@ -43,11 +46,13 @@ def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) 
             "can_edit": access.can_edit,
         },
         "web_searches": web_searches,
-        "trip": views.state(access.trip.plan, context.now),
+        "trip": redactor.json(views.state(access.trip.plan, context.now)),
     }
+    if correction := guardrail.last_correction(context):
+        facts["shown_under_your_last_reply"] = correction
     if steps_done:
         facts["already_done_for_this_message"] = steps_done
-    return [text(f"<voyager>{_compact(facts)}</voyager>"), text(context.message)]
+    return [text(f"<voyager>{_compact(facts)}</voyager>"), text(redactor.text(context.message))]
 
 
 def result(reply: ToolReply) -> Block:

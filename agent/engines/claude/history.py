@@ -11,11 +11,12 @@ from typing import Any
 from django.conf import settings
 
 from agent import webpages
-from agent.engines.base import ToolReply, ToolRequest, TurnContext
+from agent.engines.base import EngineError, ToolReply, ToolRequest, TurnContext
 from agent.engines.claude import blocks, web_search
 from agent.engines.claude.calls import Block
 from agent.lease import Lease
 from agent.models import Epoch, EpochMessage, ToolCall, Turn
+from agent.privacy.redactor import ALL_BUT_CONTACTS, Redactor
 from agent.storable import encodable
 from agent.tools.base import Tool
 from agent.tools.runner import stored_reply
@@ -26,6 +27,7 @@ SEED_REPLY_CHARACTERS = 2000
 
 NOT_RUN = "Not carried out: the turn ended first. It changed nothing."
 UNFINISHED = "(This answer ended before it was finished.)"
+PURGED = "You saved a passenger who was named here, so Claude has to start afresh. Press Retry."
 ANSWER_AGAIN = "<voyager>Your answer didn't reach the traveller. Give it again.</voyager>"
 
 
@@ -76,14 +78,18 @@ class History:
     def begin_epoch(self) -> None:
         """Seeded with this member's own turns only: other people's words reach Claude as tool results."""
         opening, access = self._opening(), self._context.access
-        recent = list(self._own_turns.exclude(reply="").order_by("-pk")[:SEED_TURNS])
+        redactor = Redactor.on(access)
+        recent = [
+            (redactor.text(turn.message), redactor.text(turn.reply, ALL_BUT_CONTACTS))
+            for turn in self._own_turns.exclude(reply="").order_by("-pk")[:SEED_TURNS]
+        ]
         with self._lease.writing():
             self._open.update(closed=True)
             self._epoch = Epoch.objects.create(trip=access.trip, member=access.user, **self._frozen)
             self._messages = []
-            for turn in reversed(recent):
-                self._append("user", [blocks.text(turn.message)])
-                self._append("assistant", [blocks.text(turn.reply[:SEED_REPLY_CHARACTERS].strip() or "…")])
+            for message, reply in reversed(recent):
+                self._append("user", [blocks.text(message)])
+                self._append("assistant", [blocks.text(reply[:SEED_REPLY_CHARACTERS].strip() or "…")])
             self._append("user", opening)
 
     def add(self, role: str, content: Sequence[Block]) -> None:
@@ -94,6 +100,7 @@ class History:
         """All of it so far, for good. Thinking may go from the start of a history, never from the middle."""
         self._epoch.thinking_from = len(self._messages)
         with self._lease.writing():
+            self._require_epoch()
             self._epoch.save(update_fields=["thinking_from"])
 
     def drop_web_search(self) -> None:
@@ -155,7 +162,13 @@ class History:
         ]
         self._append("user", [blocks.result(reply) for reply in replies])
 
+    def _require_epoch(self) -> None:
+        """`agent.privacy.forgetting` may delete it at any time, under the same lock."""
+        if not Epoch.objects.filter(pk=self._epoch.pk).exists():
+            raise EngineError(PURGED)
+
     def _append(self, role: str, content: Sequence[Block]) -> None:
+        self._require_epoch()
         message = self._epoch.messages.create(
             position=len(self._messages),
             turn_id=self._context.turn_id,

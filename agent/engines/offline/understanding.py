@@ -15,6 +15,7 @@ from agent.engines.offline import (
     money,
     names,
     party,
+    placeholders,
     places,
     preferences,
     searching,
@@ -43,9 +44,14 @@ _ITEM_ORDER = (
 
 
 def understand(text: str, setting: Setting) -> Reading:
-    message = Message(text)
+    message = Message(placeholders.in_words(text, setting))
     if steps := lanes.read(text, setting) or intents.whole(message, setting):
         return Reading(steps=steps)
+    if placeholders.say_it_all(text, message):
+        return Reading(steps=[placeholders.NOT_NEEDED])
+    setting = replace(
+        setting, earlier=tuple(placeholders.in_words(each, setting) for each in setting.earlier)
+    )
     reading = _read(Message(_completed(message, setting)), setting)
     if setting.earlier:
         _resume(message, setting, reading)

@@ -14,6 +14,7 @@ from django.utils import timezone
 from agent import turns
 from agent.loop import Event, Searched, ToolFinished, ToolStarted
 from agent.models import Turn
+from agent.privacy.spans import in_words
 from agent.storable import storable_text
 from trips import changes
 from trips.access import Access
@@ -70,6 +71,8 @@ class Command(BaseCommand):
             turn = turns.start(access, message, now=now_from(options), rate_limited=False)
         except turns.Refused as refusal:
             return Answer(reply=str(refusal), asked=False)
+        if turn.redacted:
+            self._note(f"Voyager took out {in_words(turn.redacted)}.")
         asyncio.run(turns.run(turn, self._progress))
         turn.refresh_from_db()
         return Answer(reply=turn.answer, asked=turn.asked)

@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class AgentConfig(AppConfig):
+    name = "agent"
+
+    def ready(self) -> None:
+        from trips.passengers.roster import details_saved
+
+        details_saved.connect(_forget)
+
+
+def _forget(owner: Any, **signal: Any) -> None:
+    from agent.privacy.forgetting import forget  # it brings in the engines, which most commands do without
+
+    forget(owner)
