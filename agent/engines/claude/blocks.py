@@ -10,7 +10,7 @@ from agent import guardrail
 from agent.engines.base import ToolReply, TurnContext
 from agent.engines.claude.calls import Block
 from agent.privacy.redactor import Redactor
-from agent.tools import views
+from agent.tools import news, views
 from agent.tools.base import Tool
 
 
@@ -50,6 +50,8 @@ def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) 
     }
     if correction := guardrail.last_correction(context):
         facts["shown_under_your_last_reply"] = correction
+    if unread := news.count_before(access, context.turn_id):
+        facts["new_notices"] = unread
     if steps_done:
         facts["already_done_for_this_message"] = steps_done
     return [text(f"<voyager>{_compact(facts)}</voyager>"), text(redactor.text(context.message))]
