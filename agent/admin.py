@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.text import Truncator
 
-from agent.models import ModelCall, ToolCall, Turn
+from agent.models import Correction, ModelCall, ToolCall, Turn
 
 
 class ReadOnly:
@@ -93,6 +93,15 @@ class ToolCallAdmin(LogAdmin):
         "mean ms": Round(Avg("milliseconds")),
         "slowest ms": Max("milliseconds"),
     }
+
+
+@admin.register(Correction)
+class CorrectionAdmin(LogAdmin):
+    list_display = ["created_at", "rule", "turn", "turn__engine", "turn__correction"]
+    list_filter = ["rule", "turn__engine", "created_at"]
+    list_select_related = ["turn"]
+    totals_by = "rule"
+    totals = {"corrections": Count("pk"), "conversations": Count("turn__trip", distinct=True)}
 
 
 @admin.register(ModelCall)

@@ -12,12 +12,12 @@ from django.db import Error as DatabaseError
 from django.http import Http404
 
 from agent import tools
-from agent.engines.base import Asked, Engine, EngineError, TurnContext
+from agent.engines.base import Asked, Engine, EngineError, ToolReply, TurnContext
 from agent.engines.claude import ClaudeEngine
 from agent.engines.offline import OfflineEngine
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
-from agent.loop import Event, Said, ToolStarted, converse
+from agent.loop import Event, Said, ToolFinished, ToolStarted, converse
 from agent.models import Turn
 from agent.storable import storable_text
 from agent.threads import quickly
@@ -73,6 +73,7 @@ class Execution:
         self._on_event = on_event or (lambda event: None)
         self._reply = self._sent = self._saved = ""
         self._asked = False
+        self._heard: list[ToolReply] = []
         self._saving = asyncio.Lock()
 
     async def run(self) -> None:
@@ -101,6 +102,8 @@ class Execution:
                     self._reply = storable_text(event.reply)
                 elif isinstance(event, Asked):
                     self._asked = True
+                elif isinstance(event, ToolFinished):
+                    self._heard.append(event.reply)
                 elif isinstance(event, ToolStarted) and self._reply != self._saved:
                     # Pages are about to redraw the turn from the database.
                     await self._heartbeat()
@@ -162,7 +165,12 @@ class Execution:
         asked = self._asked and ending is DONE
         try:
             await quickly(
-                self._lease.end, ending.status, reply=self._reply, notice=ending.notice, asked=asked
+                self._lease.end,
+                ending.status,
+                reply=self._reply,
+                heard=self._heard,
+                notice=ending.notice,
+                asked=asked,
             )
         except DatabaseError as error:
             # The lease will lapse, and the turn then shows as interrupted.

@@ -1,6 +1,6 @@
 """The right to write on a turn's behalf. It ends with Stop, with the turn, or when it isn't renewed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,6 +9,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agent import guardrail
+from agent.engines.base import ToolReply
 from agent.models import ToolCall, Turn
 from trips import events
 from trips.models import Trip
@@ -45,9 +47,22 @@ class Lease:
     def announce(self) -> None:
         events.publish(self.trip_id, TURN_CHANGED, turn_id=self.turn_id)
 
-    def end(self, status: Turn.Status, **fields: str | bool) -> None:
+    def end(
+        self,
+        status: Turn.Status,
+        *,
+        reply: str | None = None,
+        heard: Sequence[ToolReply] = (),
+        **fields: str | bool,
+    ) -> None:
+        """Every turn ends here, so this is where its reply is checked. Without one, the last saved stands."""
+        problems = guardrail.review(self.turn_id, reply, heard, whole=status == Turn.Status.DONE)
+        fields["correction"] = guardrail.correction(problems)
+        if reply is not None:
+            fields["reply"] = reply
         with locked(self.trip_id):
             if self._turn().update(status=status, finished_at=timezone.now(), **fields):
+                guardrail.record(self.turn_id, problems)
                 ToolCall.objects.filter(turn_id=self.turn_id, status=ToolCall.Status.RUNNING).update(
                     status=ToolCall.Status.STOPPED, summary="Stopped before it finished."
                 )

@@ -104,6 +104,25 @@ class ToolCall(models.Model):
         return self.label
 
 
+class Correction(models.Model):
+    """A rule of the guardrail that a reply broke. It holds no text, and stays when its turn is retried."""
+
+    class Rule(models.TextChoices):
+        AMOUNT = "amount", "An amount with no source"
+        BOOKING = "booking", "A booking that doesn't exist"
+        SAMPLE = "sample", "A sample price called real"
+
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="corrections")
+    rule = models.CharField(max_length=20, choices=Rule)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Correction {self.pk} in turn {self.turn_id}"
+
+
 class ModelCall(models.Model):
     """One request to Claude. It holds no text, and outlives its trip, because the money was spent."""
 

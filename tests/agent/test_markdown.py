@@ -10,11 +10,21 @@ def test_ordinary_markdown_is_drawn():
     assert "noopener" in html
 
 
+def test_a_policy_is_cited_by_a_link_on_this_site():
+    assert 'href="/policies/bags/#cabin-bags"' in to_html("[Bags](/policies/bags/#cabin-bags)")
+
+
 @pytest.mark.parametrize(
     ("text", "absent"),
     [
         ('<div hx-get="/" id="trip-head">', "<div"),
         ("![map](https://example.com/map.png)", "<img"),
+        ("![map][m]\n\n[m]: //example.com/map.png", "<img"),
+        ('<img src="https://example.com/map.png">', "<img"),
+        ("<script>alert(1)</script>", "<script"),
+        ("[go](JaVa&#115;cript:alert(1))", "href"),
+        ("<javascript:alert(1)>", "href"),
+        ("[go](data:image/png;base64,AAAA)", "href"),
         ("[go](javascript:alert(1))", "href"),
         ("|a|\n|-:|\n|b|", "style"),
     ],

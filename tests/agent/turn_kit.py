@@ -87,6 +87,8 @@ class Chat:
     async def finish(self, turn, task):
         await asyncio.wait_for(task, 30)
         await quickly(turn.refresh_from_db)
+        # The offline engine says only what code worked out, so a correction of it is a false alarm.
+        assert turn.engine != "offline" or not turn.correction, turn.answer
         return turn
 
     async def plan(self):
