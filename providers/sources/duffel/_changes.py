@@ -84,6 +84,7 @@ def changed_ticket(entry: Json, order: Json, offer: FlightOffer, moves: Moves) -
     if any(later.departs <= earlier.arrives for earlier, later in pairwise(journeys)):
         raise ValueError("Its journeys overlap.")
     amount, paid = _quotes.change_in(entry).amount, offer.price
+    total = paid + amount if paid and amount and paid.currency == amount.currency else None
     checked, cabin = _offers.read_bags(flights, order)
     changes, refunds = _offers.read_conditions(entry)
     query = _offers.query_for(journeys, offer.party)
@@ -97,7 +98,7 @@ def changed_ticket(entry: Json, order: Json, offer: FlightOffer, moves: Moves) -
         link=links.flight_search(replace(query, currency=paid.currency) if paid else query),
         remarks=(*(said for said in offer.remarks if said not in outdated), *_offers.read_remarks(flights)),
         journeys=tuple(journeys),
-        price=paid + amount if paid and amount and paid.currency == amount.currency else None,
+        price=total if total and total.amount > 0 else None,
         checked_bags=_fewer(offer.checked_bags, checked),
         cabin_bags=_fewer(offer.cabin_bags, cabin),
         changes=changes or offer.changes,
