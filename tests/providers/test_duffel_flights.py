@@ -60,7 +60,7 @@ def test_the_recorded_search(duffel, shared_data):
     assert (offer.changes, offer.refunds) == (Condition(True, Money.of(198, "USD")), Condition(False))
     assert (offer.journeys[0].segments[0].number, offer.journeys[0].minutes) == ("NK 207", 111)
     assert offer.receipt.expires_at == datetime(2025, 7, 17, 15, 43, 51, 119104, UTC)
-    assert (offer.receipt.synthetic, offer.remarks) == (False, ("Fare: Value.",))
+    assert (offer.receipt.synthetic, offer.fare, offer.remarks) == (False, "Value", ("Fare: Value.",))
     assert {("Fare: Value out, First back.",), ("Fare: First out, Value back.",)} < {
         o.remarks for o in offers
     }

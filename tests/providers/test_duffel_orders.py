@@ -1,3 +1,4 @@
+import json
 import logging
 import traceback
 from dataclasses import replace
@@ -15,6 +16,7 @@ from providers.orders import OfferGone, OrderRefused, OutcomeUnknown, PassengerD
 from providers.queries import FlightLeg, FlightQuery, Party
 from providers.services import SERVICES
 from providers.sources.duffel import DuffelFlights, orders
+from providers.sources.duffel._offers import read_offer
 from tests.standins.base import Response
 from tests.standins.duffel import LIVE_TOKEN, TEST_TOKEN, DuffelStandIn
 from tests.standins.duffel_orders import CANCEL, CHANGE, DROP, HANG, ORDER, error
@@ -77,6 +79,17 @@ def test_an_order_pays_the_fresh_total_and_costs_no_quota(duffel):
     order = orders.place(orders.prepare(priced, [ADULT], "tag-1"))
     assert (order.reference, order.paid) == (duffel.orders[order.id]["booking_reference"], gbp("512.40"))
     assert list(Usage.objects.values_list("used")) == used
+
+
+def test_a_recorded_offer_can_be_priced_again(duffel, shared_data, settings):
+    entry = json.loads((shared_data / "replies/duffel/offer_live_jal_multi_day.json").read_text())
+    entry["expires_at"] = (timezone.now() + timedelta(minutes=5)).isoformat()
+    settings.DUFFEL_API_TOKEN, duffel.searches["recorded"] = LIVE_TOKEN, [entry]
+    legs = (FlightLeg(("SFO",), ("BLR",), OUT), FlightLeg(("BLR",), ("SFO",), BACK))
+    offer = read_offer(entry, FlightQuery(legs=legs, party=ALONE, currency="USD"))
+    sent = request_for(offer).data
+    assert sent["payments"] == [{"type": "balance", "amount": "1233.46", "currency": "USD"}]
+    assert sent["passengers"][0]["id"] == entry["passengers"][0]["id"]
 
 
 def test_the_stand_in_shows_a_double(duffel):

@@ -92,3 +92,27 @@ def test_a_hostels_price_promises_no_private_room(duffel):
     hostel, guesthouse = search()
     assert (hostel.room_type, guesthouse.room_type) == (None, "private_room")
     assert "shared room" in hostel.remarks[-1]
+
+
+@pytest.mark.parametrize(
+    ("refunds", "refundable", "deadline"),
+    [
+        (["799.00", "400"], True, "2027-05-01T14:00:00+02:00"),
+        (["400"], True, None),
+        ([], False, None),
+        (None,) * 3,
+    ],
+)
+def test_cancellation_terms_are_those_of_the_cheapest_rate(duffel, refunds, refundable, deadline):
+    def rate(total, refunds):
+        steps = refunds and [
+            {"refund_amount": refund, "currency": "GBP", "before": f"2027-05-0{day}T12:00:00Z"}
+            for day, refund in enumerate(refunds, 1)
+        ]
+        return {"total_amount": total, "total_currency": "GBP", "cancellation_timeline": steps}
+
+    house = {"name": "Casa", "rooms": [{"rates": [rate("900.00", ["900.00"]), rate("799.00", refunds)]}]}
+    serve(duffel, {"cheapest_rate_total_amount": "799.00", "accommodation": house})
+    (offer,) = search()
+    until = offer.free_cancellation_until
+    assert (offer.refundable, until and until.isoformat()) == (refundable, deadline)

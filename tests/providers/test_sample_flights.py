@@ -190,3 +190,16 @@ def test_another_process_gives_the_same_offers(request):
     script = f"from {__name__} import search; print(ascii(search('BOI-JTR', 'JTR-BOI')))"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=request.config.rootpath, text=True)
     assert printed.strip() == ascii(search("BOI-JTR", "JTR-BOI"))
+
+
+def test_some_cheap_fares_are_basic_and_the_rest_can_be_changed():
+    searches = [search(pair, currency="EUR") for pair in PAIRS]
+    offers = [offer for found in searches for offer in found]
+    basic = [offer for offer in offers if offer.fare == "Basic Economy"]
+    assert 0.05 < len(basic) / len(offers) < 0.25
+    assert not any(offer.changes.allowed or offer.refunds.allowed for offer in basic)
+    places = [found.index(offer) / len(found) for found in searches for offer in found if offer in basic]
+    assert median(places) < 0.5
+    fees = {offer.changes.penalty for offer in offers if offer not in basic}
+    assert ({fee.currency for fee in fees}, {fee.amount > 0 for fee in fees}) == ({"EUR"}, {True, False})
+    assert all(offer.refunds.allowed for offer in search("JFK-LHR", cabin=Cabin.BUSINESS))

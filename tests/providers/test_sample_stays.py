@@ -48,9 +48,8 @@ def test_there_is_every_kind_of_stay():
 
 def test_properties_are_the_same_on_any_dates():
     for spring, winter in zip(search(), search(day=date(2028, 1, 10), nights=2), strict=True):
-        varying = {
-            field: getattr(spring, field) for field in ("id", "link", "check_in", "check_out", "price")
-        }
+        dated = ("id", "link", "check_in", "check_out", "price", "free_cancellation_until")
+        varying = {field: getattr(spring, field) for field in dated}
         assert replace(winter, **varying) == spring
         assert winter.id != spring.id
 
@@ -134,3 +133,12 @@ def test_price_levels_go_by_city_then_country_then_default():
     assert price_level(barcelona) == Decimal(1)
     assert price_level(paris) > price_level(lille) > DEFAULT_LEVEL
     assert price_level(replace(lille, country="AQ")) == DEFAULT_LEVEL
+
+
+def test_most_stays_cancel_for_free_until_a_local_evening_before():
+    offers = search("Tokyo")
+    deadlines = [offer.free_cancellation_until for offer in offers if offer.refundable]
+    assert len(offers) / 2 < len(deadlines) < len(offers)
+    assert {deadline.isoformat()[10:] for deadline in deadlines} == {"T18:00:00+09:00"}
+    assert {(MAY - deadline.date()).days for deadline in deadlines} == {1, 2, 3, 7}
+    assert {offer.free_cancellation_until for offer in offers if offer.refundable is False} == {None}

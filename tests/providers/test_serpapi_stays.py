@@ -143,3 +143,26 @@ def test_strange_fields_are_dropped_one_by_one(serpapi):
     offer = search("Barcelona")["Casa Mia"]
     assert (offer.price, offer.position, offer.rating, offer.amenities) == (None, None, None, ())
     assert offer.link.startswith("https://www.booking.com/searchresults.html?ss=Casa+Mia")
+
+
+def test_the_recorded_free_cancellation(replay):
+    replay("london_11_nights")
+    (offer,) = (offer for offer in search("London").values() if offer.refundable is not None)
+    assert (offer.refundable, offer.free_cancellation_until.isoformat()) == (
+        True,
+        "2027-03-13T00:00:00+00:00",
+    )
+
+
+@pytest.mark.parametrize(
+    ("rate", "day", "refundable", "deadline"),
+    [(90, "Dec 30", True, "2026-12-30T23:59:00+01:00"), (90, "soon", True, None), (120, "Mar 1", None, None)],
+)
+def test_free_cancellation_counts_only_at_the_price_shown(serpapi, rate, day, refundable, deadline):
+    seller = {"rate_per_night": {"extracted_lowest": rate}, "free_cancellation": True}
+    seller |= {"free_cancellation_until_date": day, "free_cancellation_until_time": "11:59\u202fPM"}
+    house = {"name": "Casa", "rate_per_night": {"extracted_lowest": 90}, "prices": [None, seller]}
+    serpapi.fault = Response({"search_metadata": {"status": "Success"}, "properties": [house]})
+    offer = search("Barcelona")["Casa"]
+    until = offer.free_cancellation_until
+    assert (offer.refundable, until and until.isoformat()) == (refundable, deadline)

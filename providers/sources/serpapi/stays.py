@@ -124,12 +124,17 @@ def _offer(query: StayQuery, entry: Json, currency: str) -> StayOffer | None:
 
 def _free_cancellation(entry: Json) -> Json:
     """The seller at the price shown, if it cancels for free. A dearer one's terms aren't this offer's."""
-    lowest = part(entry, "rate_per_night").get("extracted_lowest")
+    lowest = _nightly(entry)
     for seller in listed(entry.get("prices")):
         is_free = isinstance(seller, dict) and seller.get("free_cancellation") is True
-        if is_free and lowest and part(seller, "rate_per_night").get("extracted_lowest") == lowest:
+        # Google rounds the property's rate and its seller's differently.
+        if is_free and lowest and (rate := _nightly(seller)) and abs(rate - lowest) <= 1:
             return dict(seller)
     return {}
+
+
+def _nightly(entry: Json) -> float | None:
+    return inventory.number(part(entry, "rate_per_night").get("extracted_lowest"), 0, math.inf)
 
 
 def _deadline(seller: Json, query: StayQuery) -> datetime | None:

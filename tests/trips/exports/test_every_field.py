@@ -5,10 +5,10 @@ from dataclasses import MISSING, fields, replace
 import pytest
 from django.utils.text import slugify
 
-from providers.offers import Receipt
+from providers.offers import Condition, Receipt
 from tests.trips.exports.files import encoded
 from tests.trips.exports.test_tripfile import full_plan
-from tests.trips.planning.builders import BARCELONA, MADRID, NOW, train, usd, visit
+from tests.trips.planning.builders import BARCELONA, MADRID, NOW, at, segment, stay, ticket, train, usd, visit
 from trips.exports.tripfile import dump, read
 from trips.exports.tripfile.importing import imported
 from trips.planning.plan import Item, Plan
@@ -66,3 +66,14 @@ def test_every_field_but_the_claims_is_imported_as_it_was():
     ]
     for was, now in zip((*before.items, *before.ideas), (*after.items, *after.ideas), strict=True):
         assert replace(now, **{name: getattr(was, name) for name in CLAIMS}) == was
+
+
+def test_the_terms_of_offers_are_kept():
+    flights = [segment("BCN", "MAD", "05-15 09:00", "05-15 10:30")]
+    (flight,) = ticket(flights, id="hop", fare="Basic Economy", changes=Condition(False))
+    deadline = at("05-12 18:00", MADRID.zone)
+    room = stay(MADRID, "05-15", "05-16", id="room", refundable=True, free_cancellation_until=deadline)
+    plan = imported(read(encoded(dump(Plan(items=(flight, room)), now=NOW))), now=NOW).plan
+    fare, rate = (item.offer for item in plan.items)
+    assert (fare.fare, fare.changes) == ("Basic Economy", Condition(False))
+    assert (rate.refundable, rate.free_cancellation_until.isoformat()) == (True, deadline.isoformat())
