@@ -6,13 +6,14 @@ REACH = 80
 
 _BOOKING = (
     r"(?:booking|confirmation|(?<!for )reference|ref|reservation|(?:e-?)?ticket|itinerary|order|locator|pnr"
-    r"|conf|voucher|buchung|réservation|reserva|prenotazione)"
+    r"|conf|trip(?= id| number)|voucher|buchung|réservation|reserva|prenotazione)"
 )
 _NUMBER = r"(?:number|nummer|num|no|nr|n[°º]|code|id|ref|reference|#)"
 _IS = r"(?: (?:for|with|at|from)(?: [^\W\d]+){1,4}(?= is|:))?(?: (?:is|was|are))?[\s:#=.*\"'(-]{0,12}"
 _CALLED = re.compile(
     rf"\b{_BOOKING}(?:(?P<number>s?[ ._]{{0,2}}{_NUMBER})?{_IS}"
-    rf"|(?: {_NUMBER})?s{_IS}(?:[\d-]{{6,20}}(?:, | and |, and )){{0,4}})\Z",
+    rf"|(?: {_NUMBER})?s{_IS}(?:[\d-]{{6,20}}(?:, | and |, and )){{0,4}})"
+    r"(?:\d{3} )?\Z",  # an airline's prefix
     re.IGNORECASE,
 )
 _CALLED_AFTER = re.compile(rf" (?:is|was) (?:my|our|the) (?:\w{{1,20}} )?{_BOOKING}\b", re.IGNORECASE)

@@ -10,6 +10,7 @@ from agent.models import Epoch, ToolCall, Turn
 from agent.privacy.redactor import Redactor
 from agent.privacy.spans import Kind
 from trips.accounts.models import User
+from trips.escalations.models import Remark
 from trips.models import Trip
 
 _KINDS = (Kind.NAME, Kind.PASSPORT)
@@ -29,6 +30,10 @@ def forget(owner: User) -> None:
                 _rewrite_call(call, redactor)
             for turn in trip.turns.filter(author=owner):
                 _rewrite_turn(turn, redactor)
+            for escalation in trip.escalations.filter(traveller=owner):
+                _save(escalation, {"context": redactor.text(escalation.context, _KINDS)})
+                for remark in escalation.remarks.filter(kind=Remark.Kind.ASKED):
+                    _save(remark, {"text": redactor.text(remark.text, _KINDS)})
 
 
 def _rewrite_call(call: ToolCall, redactor: Redactor) -> None:

@@ -22,6 +22,9 @@ _A_PERSON = re.compile(
     r"|my (?:wife|husband|partner|son|daughter|mum|mom|mother|dad|father|sister|brother|friend)) \Z",
     re.IGNORECASE,
 )
+_AS_ONLY_PEOPLE_DO = re.compile(
+    r" (?:wants|prefers|likes|loves|hates|and (?:I are|me\b)|is (?:vegetarian|vegan|allergic))\b"
+)
 _A_PLACE = re.compile(r"\b(?:to|in|from|near|at|via|visit|visiting|around|then|add|skip) \Z", re.IGNORECASE)
 # A reference, or the name of a website.
 _ENDS_AN_ID, _BEGINS_AN_ID = re.compile(r"(?:\d|://|www\.)\Z"), re.compile(r"\d|\.(?:com|org|net)\b")
@@ -103,6 +106,9 @@ class Names:
         goes_on = _GOES_ON_AS_A_TRIP.match(text, end)
         if context.before(_A_PERSON, text, start) and not goes_on:
             return True
+        follows_as_a_place = context.before(_A_PLACE, text, start)
+        if written.istitle() and _AS_ONLY_PEOPLE_DO.match(text, end) and not follows_as_a_place:
+            return True
         mistakable = all(word in self._places or lookalikes.is_mistakable(word) for word in folded)
         if form is _Form.PART:
             is_code = len(written) == 3 and written.isupper()
@@ -111,7 +117,7 @@ class Names:
         if not mistakable:
             return True
         # For Florence May, "Florence, May" and "Florence May 3" are still a town and a month.
-        if folded[-1] in lookalikes.MONTHS and goes_on:
+        if not lookalikes.MONTHS.isdisjoint(folded) and (goes_on or follows_as_a_place):
             return False
         if form is _Form.REVERSED and (written.isupper() or folded[-1] in _TITLES):
             return True

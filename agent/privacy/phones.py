@@ -27,7 +27,9 @@ _DATE = re.compile(
     r"(?<![\d.-])(?:[0-3]?\d([ ./-])[0-3]?\d\1(?:(?:19|20)\d\d(?!\d)|\d\d(?:$|(?!\1)\D))"
     r"|[0-3]\d([./])[0-3]\d\.? ?- ?[0-3]\d\2[0-3]\d)"
 )
-_TIMES = re.compile(r"[0-2]\d[0-5][05] ?- ?[0-2]\d[0-5][05]\b")
+_CLOCK = r"[0-2]\d[0-5][05]"
+_TIMES = re.compile(rf"(?:{_CLOCK} ?- ?|\d{{4}} {_CLOCK} ){_CLOCK}\b")
+_ROUND_FIGURES = re.compile(r"\d\d0 \d\d0 \d\d\d0")
 
 
 def find(text: str) -> Iterator[Span]:
@@ -45,7 +47,9 @@ def find(text: str) -> Iterator[Span]:
 
 
 def _by_shape(text: str) -> Iterator[tuple[int, int]]:
-    yield from (match.span() for match in _NORTH_AMERICAN.finditer(text))
+    for match in _NORTH_AMERICAN.finditer(text):
+        if not _ROUND_FIGURES.fullmatch(match[0]):
+            yield match.span()
     for match in _NATIONAL.finditer(text):
         if length := _length_with(match[0], range(10, 13)):
             yield match.start(), match.start() + length
