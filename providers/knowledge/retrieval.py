@@ -11,6 +11,7 @@ from django.db.models import Avg, Count, Q
 
 from providers.knowledge.models import Collection, Passage
 from providers.knowledge.questions import Idea, ideas_in
+from providers.knowledge.terms import terms
 
 K1, B = 1.2, 0.75
 SYNONYM_WEIGHT = 0.7
@@ -24,7 +25,6 @@ class Hit:
     passage: Passage
     score: float
     coverage: float  # the share of the question's subject that it mentions, rarer words counting for more
-    is_headed: bool  # its title or a heading names some of that subject
 
 
 def search(question: str, collection: Collection, *, places: Several[str] = (), limit: int = 3) -> list[Hit]:
@@ -57,7 +57,7 @@ def search(question: str, collection: Collection, *, places: Several[str] = (), 
         is_headed = any(not idea.terms.isdisjoint(subject.split()) for idea in asked)
         if coverage >= (MIN_COVERAGE_IF_HEADED if is_headed else MIN_COVERAGE):
             score = _bm25(counts[pk], rarity, length / sizes["mean"])
-            ranked.append((pk, score, coverage, is_headed))
+            ranked.append((pk, score, coverage))
     best = sorted(ranked, key=lambda row: -row[1])[:limit]
     passages = scope.select_related("document").defer("document__body").in_bulk([pk for pk, *_ in best])
     # One may have gone in an edit since it was ranked.
@@ -65,8 +65,18 @@ def search(question: str, collection: Collection, *, places: Several[str] = (), 
 
 
 def has_policy_on(question: str) -> bool:
-    """Whether some policy is about this, rather than mentioning it in passing."""
-    return any(hit.is_headed for hit in search(question, Collection.POLICIES, limit=1))
+    """Whether some policy is about this, rather than mentioning it in passing.
+
+    The question must have a word of its title, or the start and half of a heading.
+    """
+    asked = {term for idea in ideas_in(question) if not idea.is_incidental for term in idea.terms}
+    for hit in search(question, Collection.POLICIES):
+        heading = [idea.term in asked for idea in ideas_in(hit.passage.heading) if not idea.is_incidental]
+        if asked.intersection(terms(hit.passage.document.title)):
+            return True
+        if heading and heading[0] and 2 * sum(heading) >= len(heading):
+            return True
+    return False
 
 
 def _frequencies(ideas: list[Idea], indexed: str) -> dict[Idea, float]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from providers.atlas.spelling import name_key
 

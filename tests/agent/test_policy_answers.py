@@ -44,6 +44,8 @@ OTHERS = """
     can I bring my sister?
     when is my flight?
     how long is the flight?
+    what's the name of the hotel?
+    is there live music?
     what's my confirmation number?
     what's the budget?
     how much is the hotel?

@@ -28,6 +28,7 @@ _PEOPLE = (
 _TOPICS = (
     rf"{_BAGS}|(?<!hot )(?:{_PETS})(?! caf| park| show| museum| sled| beach)"
     r"|(?:non-?)?refund\w{0,4}|money back|cancell?(?:ations?|ing|able)|changeable|basic economy"
+    r"|(?:wrong|misspel\w{1,3}|correct|change) (?:\w{1,3} )?name|name is (?:wrong|(?:mis)?spel\w{1,3})"
     r"|(?:i|we|to|airline) cancels?|(?:be|is|gets) cancell?ed"
     rf"|(?:chang(?:e|ing)|reschedul(?:e|ing)|rebook) (?:[\w']{{1,12}} ){{0,4}}(?:{_BOOKING})"
     rf"|(?:{_BOOKING}) be changed"
@@ -44,7 +45,7 @@ _OF_TRAVEL = (
 _PLANNING = (
     rf"{COUNT}[ -](?:days?|nights?|weeks?|weekend) (?:in|at|trip)|weekend in|plan (?:a|an|me|us|my|our)"
     r"|(?:a|an) (?:\w{1,10} )?(?:trip|holiday|vacation|getaway) (?:to|in|from)|(?:want|like) to (?:go|visit)"
-    r"|travel plan|itinerary|find(?:ing)?(?! out)|search|look(?:ing)? for"
+    r"|(?:places?|where) to buy|travel plan|itinerary|find(?:ing)?(?! out)|search|look(?:ing)? for"
     r"|recommend|suggest|(?:get|book) (?:me|us)"
     r"|(?:hotels?|flights?|stays?|places?|somewhere|one) (?:that|which|where|with)"
     r"|(?:any|a|an|some|which|only|me) (?:(?:pet|dog|cat)[ -]friendly|refundable) \w+"
@@ -59,7 +60,7 @@ _NEW_DATE = (
 )
 # What the rest of the engine answers, even if a policy has these words in a heading.
 _THE_TRIP_ITSELF = (
-    r"budget|total|so far|on time|what if|weather|cheap\w{0,3}|instead|confirmation|reference|booked"
+    r"budget|total|so far|on time|free to|what if|weather|cheap\w{0,3}|instead|confirmation|reference|booked"
     r"|(?:when|what time|where|which|what)(?:'s| is| are| do| does)? (?:my|our|we|i)"
     r"|(?:can|could|would|will) you(?! tell| explain)|your name"
     r"|how much (?:is|does|will) (?:it|this|that|the trip)"
