@@ -120,7 +120,7 @@ function followTurn(turn) {
   if (isNew && isHistory(turn)) return;
   if (isNew && inSight) show(turn);
   else if (isNew) awaitingSight = turn;
-  announce(status === "running" ? "Voyager is working on it." : wordsOf(turn, ".reply, .correction, .ending p"));
+  announce(status === "running" ? "Voyager is working on it." : wordsOf(turn, ".reply, [data-key=correction], .ending p"));
 }
 
 function followNotice(notice) {

@@ -15,6 +15,7 @@ I'd like to speak with a member of staff
 I don't want a bot, I want an actual person
 how do I contact support?
 Tell staff that Tuesday works for us
+is there anyone I can talk to?
 can a human check this for me"""
 NOT_ASKING = """one person
 $900 per person

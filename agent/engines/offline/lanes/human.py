@@ -24,10 +24,13 @@ _ANYONE = rf"(?:{_OURS}|an? (?:person|travel agent)|(?:some ?|any)(?:one|body)(?
 _REQUESTS = (
     rf"(?:(?:talk|speak|chat)(?:ing)?(?: directly)? (?:to|with|2)|escalate(?: this| it)? to|(?:connect"
     rf"|transfer|pass|hand|put) (?:me|us)(?: through| over| on| in touch)? (?:to|with)) {_ANYONE}{_ENDS}",
-    rf"(?:want|need|(?:i|we)'d like|would like|prefer|get(?: me| us)?|give me|is there) {_A}{_HUMAN}{_ENDS}",
+    rf"(?:want|need|(?:i|we)'d like|would like|prefer|get(?: me| us)?|give me|is there|rather deal with)"
+    rf" {_A}{_HUMAN}{_ENDS}",
     rf"(?:contact|reach|ask for|help from|get me|get hold of) {_OURS}{_ENDS}",
-    rf"(?:can|could|would) {_OURS} (?:please )?(?:help|look|check|call|contact|take over|get back)",
-    r"(?:need|want|get me|ask for) a person(?= ?[,.!?]|$| please| now| to help)",
+    rf"(?:can|could|would) (?:{_OURS}|some(?:one|body) (?:from|on) your team) (?:please )?"
+    r"(?:help|look|check|call|contact|take over|get back)",
+    rf"(?:is there|do you have) {_ANYONE} (?:i|we) (?:can|could) (?:talk|speak) (?:to|with){_ENDS}",
+    r"(?:need|want|get me|ask for|help from) a person(?= ?[,.!?]|$| please| now| to help)",
     r"escalate(?: this| it)?(?= ?[,.!?]|$| please)",
 )
 _ONLY_THAT = re.compile(
