@@ -99,4 +99,4 @@ def test_a_duffel_flight_is_ordered_at_the_price_that_was_approved(start_server,
 
     booked.get_by_role("button", name="Cancel").click()
     approve(card)  # once the card has fetched the airline's terms by itself
-    expect(page.get_by_role("heading", name="Cancelled")).to_be_visible()
+    expect(page.locator("[data-key=cancelled]")).to_contain_text("Refund unknown")

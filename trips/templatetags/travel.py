@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from providers.money import Money
-from providers.offers import Experience, Journey, Receipt
+from providers.offers import Experience, FlightOffer, Journey, Receipt
 from trips.planning import words
 from trips.planning.budget import Budget, Line
 from trips.planning.plan import Item, Kind
@@ -113,6 +113,15 @@ def layovers(journey: Journey) -> list[str]:
         f"{words.duration((after.departs - before.arrives) // _MINUTE)} in {after.origin.code}"
         for before, after in pairwise(journey.segments)
     ]
+
+
+@register.filter
+def fare(offer: FlightOffer, cabin: str) -> str:
+    """The cabin and the fare's name, which often includes it."""
+    seat = "Mixed cabins" if cabin == "mixed" else words.label(cabin).capitalize()
+    if seat.casefold() in offer.fare.casefold():
+        return offer.fare
+    return f"{seat} · {offer.fare} fare" if offer.fare else seat
 
 
 @register.filter

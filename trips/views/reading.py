@@ -14,7 +14,7 @@ from trips import previews
 from trips.access import Access, Role, access_trip
 from trips.accounts.models import User
 from trips.bookings.models import Proposal
-from trips.models import Preview
+from trips.models import Preview, Revision
 from trips.planning import words
 from trips.planning.budget import Budget, budget_of
 from trips.planning.checks import check
@@ -109,4 +109,4 @@ class Reading:
     @cached_property
     def can_undo(self) -> bool:
         latest = self.trip.revisions.filter(number=self.trip.revision, number__gt=0)
-        return self.access.can_edit and latest.exclude(restores=0).exists()
+        return self.access.can_edit and latest.exclude(restores=0).exclude(via=Revision.Via.BOOKING).exists()

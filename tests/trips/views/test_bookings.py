@@ -19,6 +19,8 @@ from tests.page_kit import MARKUP, START
 from trips import changes
 from trips.access import Access, Role
 from trips.bookings.models import Booking, Proposal
+from trips.exports.saved import Exports
+from trips.exports.text import text_of
 from trips.passengers.models import Passenger
 from trips.planning.plan import Change, Kind
 from trips.views import cards
@@ -185,7 +187,7 @@ def test_booking_with_the_seller(page):
     cancelling = stage(page, "cancel", id=booking.pk)
     assert "I cancelled this" in card(page, cancelling)
     post(page, "approve", id=cancelling.pk, price="1,000", currency="EUR")
-    assert "€234.50 not refunded" in page.tab("bookings")
+    assert "Refund of €1,000" in page.tab("bookings")
 
 
 def test_a_change_shows_both_dates_unless_the_fare_forbids_it(page):
@@ -203,6 +205,7 @@ def test_a_change_shows_both_dates_unless_the_fare_forbids_it(page):
     flight.document[0]["offer"]["changes"] = {"allowed": False}
     flight.save()
     assert "allows no changes" in post(page, "change", id=flight.pk, start=later, end=out)
+    assert "allows no changes" in page.client.get(url(page, "change_sheet", flight.pk)).text
 
 
 @pytest.mark.parametrize(("days", "words"), [(9, "until"), (1, "ends soon"), (-1, "ended")])
@@ -217,6 +220,7 @@ def test_a_practice_booking_is_never_plainly_booked(page):
     views = {name: page.tab(name) for name in ("days", "travel", "stays", "bookings")}
     views |= {name: page.get("export", name).replace("\r\n ", "") for name in ("ics", "csv", "md")}
     views["offline"] = page.client.get(reverse("offline_trip", args=[page.trip.pk])).text
+    views["email"] = text_of(Exports(page.access.refreshed()).document)
     for name, text in views.items():
         assert "practice booking" in text.lower(), name
         assert not re.search(r"[>·:] ?[Bb]ooked\b|,yes,", text), name

@@ -79,8 +79,9 @@ class Card:
 
     @cached_property
     def names(self) -> list[str]:
-        deal = self.proposal.booking or self.proposal
-        return names_of(deal.passengers.all()) if self.is_mine else []
+        if not self.is_mine or (self.takes_passengers and self.proposal.is_undecided):
+            return []
+        return names_of((self.proposal.booking or self.proposal).passengers.all())
 
     @property
     def reference(self) -> str:

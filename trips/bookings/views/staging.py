@@ -7,12 +7,13 @@ from django.views.decorators.http import require_GET
 
 from trips import events
 from trips.access import Role
-from trips.bookings import ledger, proposals
+from trips.bookings import ledger, proposals, rules
 from trips.bookings.forms import DatesForm
 from trips.bookings.models import Proposal
 from trips.bookings.views.answers import staged, told
 from trips.passengers import roster
 from trips.passengers.forms import PassengerForm
+from trips.planning.plan import PlanError
 from trips.views.answers import Edit, answering, valid
 from trips.views.reading import Reading, access_for
 
@@ -28,6 +29,11 @@ def book(edit: Edit) -> HttpResponse:
 def change_sheet(request: HttpRequest, trip_id: str, booking_id: str) -> HttpResponse:
     reading = Reading(access_for(request, trip_id, Role.EDITOR))
     booking = get_object_or_404(ledger.own(reading.access), pk=booking_id)
+    try:
+        rules.require_standing(booking)
+        rules.require_changeable(booking)
+    except PlanError as error:
+        return HttpResponse(reading.draw("trips/refused.html", problem=error), headers={"HX-Reswap": "none"})
     return HttpResponse(reading.draw("bookings/change.html", booking=booking, form=DatesForm(booking)))
 
 

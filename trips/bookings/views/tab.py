@@ -16,11 +16,14 @@ SETBACKS_SHOWN_FOR = timedelta(days=1)
 
 def context(reading: Reading) -> dict[str, Any]:
     plan = reading.trip.plan
-    rows = [_row(booking) for booking in ledger.own(reading.access).prefetch_related("passengers")]
+    own = ledger.own(reading.access)
+    standing = own.filter(status=Booking.Status.CONFIRMED).prefetch_related("passengers")
     return {
         "cards": [Card(reading, proposal) for proposal in (*reversed(reading.pending), *_setbacks(reading))],
-        "booked": [row for row in rows if row["booking"].status == Booking.Status.CONFIRMED],
-        "cancelled": [row for row in rows if row["booking"].status == Booking.Status.CANCELLED],
+        "booked": list(map(_row, standing)),
+        "cancellations": Proposal.objects.filter(
+            booking__in=own, action=Proposal.Action.CANCEL, status=Proposal.Status.DONE
+        ),
         "to_book": [
             (item, plan.ticket_of(item))
             for item in plan.items
