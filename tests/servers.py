@@ -24,6 +24,7 @@ class Server:
     url: str
     data_dir: Path
     log: Path
+    process: subprocess.Popen
 
     def output(self):
         return self.log.read_text()
@@ -91,13 +92,37 @@ def installation(data_dir, **environment):
 
 @contextmanager
 def serving(data_dir, **extra):
-    log = data_dir / "server.log"
     with (
         installation(data_dir, **extra) as environment,
-        running([*VOYAGER, "serve", "--port", "0"], log, **environment) as process,
+        _server(data_dir / "server.log", environment) as server,
     ):
+        yield server
+
+
+def this_installation():
+    """The environment in which another process shares the test's own database, keys and Redis."""
+    from django.conf import settings
+    from django.db import connection
+
+    name = connection.settings_dict["NAME"]
+    on_postgres = TEST_DATABASE_URL and urlsplit(TEST_DATABASE_URL)._replace(path=f"/{name}").geturl()
+    return {
+        "DATABASE_URL": on_postgres or f"sqlite:///{name}",
+        "REDIS_URL": TEST_REDIS_URL,
+        "VOYAGER_DATA_DIR": settings.VOYAGER_DATA_DIR,
+    }
+
+
+def serving_this(log, **extra):
+    """A server on the test's own database, which must then be a transactional one."""
+    return _server(log, this_installation() | extra)
+
+
+@contextmanager
+def _server(log, environment):
+    with running([*VOYAGER, "serve", "--port", "0"], log, **environment) as process:
         address = wait_for(lambda: re.search(r"is at (http://[\d.:]+)/", log.read_text()), process, log)
-        yield Server(address[1], data_dir, log)
+        yield Server(address[1], Path(environment["VOYAGER_DATA_DIR"]), log, process)
 
 
 def _environment(extra):

@@ -1,14 +1,12 @@
 import sys
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 import pytest
 from celery.schedules import crontab
 from django.contrib.sessions.models import Session
-from django.db import connection
 from django.utils import timezone
 
-from tests.servers import TEST_DATABASE_URL, TEST_REDIS_URL, running, wait_for
+from tests.servers import TEST_REDIS_URL, running, this_installation, wait_for
 from voyager.background import run_due_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -40,13 +38,10 @@ def test_a_celery_worker_runs_the_same_job(tmp_path, settings):
 
     add_session("current", DAY)
     add_session("expired", -DAY)
-    database = urlsplit(TEST_DATABASE_URL)._replace(path=f"/{connection.settings_dict['NAME']}").geturl()
-    if not TEST_DATABASE_URL:
-        database = f"sqlite:///{connection.settings_dict['NAME']}"
     worker = [sys.executable, "-m", "tests.guarded", "celery.__main__", "-A", "voyager", "worker", "-c", "1"]
     log = tmp_path / "worker.log"
 
-    with running(worker, log, DATABASE_URL=database, REDIS_URL=TEST_REDIS_URL) as process:
+    with running(worker, log, **this_installation()) as process:
         app.send_task(settings.CELERY_BEAT_SCHEDULE["clear expired sessions"]["task"])
         wait_for(lambda: "expired" not in sessions(), process, log)
     assert sessions() == {"current"}

@@ -68,10 +68,7 @@ def approve(
         audit.move(proposal, Status.EXPIRED, access.user, outcome=str(gone))
         return proposal
     except OrderRefused as refusal:
-        # Its words may name a passenger.
-        audit.record(
-            proposal, "not sent", access.user, "Pricing it again, or the passengers, stood in the way."
-        )
+        audit.record(proposal, "not sent", access.user, str(refusal))
         raise PlanError(str(refusal)) from None
     if not attempt.terms.is_same_deal(Terms.of(proposal)):
         return _replace(proposal, attempt.terms, passengers, access)
@@ -82,15 +79,13 @@ def approve(
 
 def _is_allowed(proposal: Proposal, access: Access) -> bool:
     """False if it has ended, now or before. Raises `PlanError` for what may pass."""
-    with locked(proposal.trip_id):
-        obstacle = _obstacle(proposal, access)
-    if obstacle:
+    if obstacle := _obstacle(proposal, access):
         raise PlanError(obstacle)
     return proposal.status == Status.OPEN
 
 
 def _obstacle(proposal: Proposal, access: Access) -> str:
-    """Under the trip's lock, by the role, the trip and the rules as they are now."""
+    """By the role, the trip and the rules as they are now."""
     access = access.refreshed()
     proposals.own(access, proposal.pk)
     proposal.refresh_from_db()
@@ -159,6 +154,9 @@ def _replace(old: Proposal, terms: Terms, passengers: Sequence[Passenger], acces
 
 def _claim(proposal: Proposal, passengers: Sequence[Passenger], told: dict[str, Any], access: Access) -> bool:
     """Of any number of approvals, in any number of processes, exactly one gets past this."""
+    proposal.refresh_from_db()
+    if proposal.status != Status.OPEN:
+        return False  # without queueing for the lock
     with locked(proposal.trip_id):
         obstacle = _obstacle(proposal, access)
         claimed = not obstacle and audit.move(

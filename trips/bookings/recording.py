@@ -72,6 +72,8 @@ def _enter(proposal: Proposal, confirmation: Confirmation, plan: Plan) -> Bookin
         reference=confirmation.reference,
         order_id=confirmation.order_id,
     )
+    if not confirmation.is_as_quoted:
+        proposal.amount = None
     paid = proposal.money
     if booking.money:
         difference = paid and plan.rates.convert(paid, booking.currency)
@@ -85,7 +87,7 @@ def _enter(proposal: Proposal, confirmation: Confirmation, plan: Plan) -> Bookin
     if proposal.action == Action.BOOK:
         booking.passengers.set(proposal.passengers.all())
     proposal.booking, proposal.reference = booking, booking.reference
-    proposal.save(update_fields=["booking", "reference"])
+    proposal.save(update_fields=["booking", "reference", "amount"])
     return booking
 
 

@@ -17,10 +17,9 @@ from trips.planning.plan import Plan, PlanError
 
 @dataclass(frozen=True)
 class Confirmation:
-    """Both are empty for a change or a cancellation."""
-
-    reference: str = ""
+    reference: str = ""  # this and the id are for a new booking only
     order_id: str = ""
+    is_as_quoted: bool = True  # not so for an order that turns out to have been cancelled some other way
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,8 @@ def prepare(
     given = _read_quote(proposal)
 
     def confirm() -> Confirmation:
-        orders.cancel(given.id) if proposal.action == Proposal.Action.CANCEL else orders.change(given)
-        return Confirmation()
+        done = orders.cancel(given.id) if proposal.action == Proposal.Action.CANCEL else orders.change(given)
+        return Confirmation(is_as_quoted=done.amount is not None)
 
     return Attempt(replace(Terms.of(proposal), amount=given.amount), confirm)
 
