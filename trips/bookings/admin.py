@@ -69,7 +69,7 @@ class ProposalAdmin(DealAdmin):
         is_unsettled = obj and obj.status == Proposal.Status.CONFIRMING and reconciling.is_overdue(obj)
         return bool(is_unsettled) and request.user.has_perm("bookings.change_proposal")
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         asked = OutcomeForm.declared_fields if self.has_change_permission(request, obj) else ()
         return [*self.readonly_fields, *asked]
 

@@ -67,7 +67,7 @@ def to_cancel(booking: Booking) -> Terms:
 
 def _moved_stay(old: StayOffer, days: Sequence[date], currency: str, plan: Plan, search: Search) -> StayOffer:
     stop = plan.stop_on(old.check_in) or plan.stop_on(days[0])
-    query = stop and query_for_nights(plan, stop, days[0], days[1])
+    query = query_for_nights(plan, stop, days[0], days[1]) if stop else None
     query = query and replace(
         query, name=old.name, amenities=(), party=old.party, rooms=old.rooms, currency=currency
     )

@@ -120,12 +120,13 @@ def is_over_cap(proposal: Proposal) -> bool:
 
 def total_with(proposal: Proposal) -> Money | None:
     """What the trip would have spent, in the cap's currency; None if some of it can't be converted."""
-    trip, currency = proposal.trip, settings.VOYAGER_SPENDING_CAP.currency
-    assert trip is not None
+    trip, cap = proposal.trip, settings.VOYAGER_SPENDING_CAP
+    if trip is None or cap is None:
+        return None
     in_flight = Proposal.objects.filter(trip=trip, status=Proposal.Status.CONFIRMING, amount__gt=0)
     deals = [proposal, *Booking.objects.filter(trip=trip), *in_flight.exclude(pk=proposal.pk)]
-    sums = [trip.stored_plan.rates.convert(deal.money, currency) for deal in deals if deal.money]
-    return Money.sum(filter(None, sums), currency) if all(sums) else None
+    sums = [trip.stored_plan.rates.convert(deal.money, cap.currency) for deal in deals if deal.money]
+    return Money.sum(filter(None, sums), cap.currency) if all(sums) else None
 
 
 def ask_staff_if_over_cap(proposal: Proposal) -> None:

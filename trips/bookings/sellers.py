@@ -70,7 +70,7 @@ def find(proposal: Proposal) -> Confirmation | None:
         return _in_own_ledger(proposal)
     if proposal.action == Proposal.Action.BOOK:
         order = orders.find(_flight(proposal), proposal.pk)
-        return order and _confirming(order)
+        return _confirming(order) if order else None
     return Confirmation() if _read_quote(proposal).confirmed else None
 
 
