@@ -1,7 +1,7 @@
 """Looking up bookings, and staging proposals. No tool can commit one."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from typing import Annotated, Literal
 
@@ -122,24 +122,26 @@ def _to_book(context: ToolContext, arguments: Book) -> list[Item]:
 def _stage_each(context: ToolContext, stagings: Sequence[Callable[[], Proposal]]) -> ToolResult:
     """One that is refused doesn't hold up the rest."""
     began, staged, refusals = timezone.now(), [], []
-    _require_lease(context)
+    _require_lease(context, began)
     for stage in stagings:
         try:
             staged.append(stage())
         except PlanError as error:
             refusals.append(str(error))
-        # Staging may search, so it can't run in the lease's transaction. What Stop overtook is taken back.
-        _require_lease(context, or_withdraw=[each for each in staged if each.created_at >= began])
+        finally:
+            # Staging may search, so it can't run in the lease's transaction.
+            _require_lease(context, began)
     refused = summary.paragraphs(*dict.fromkeys(refusals))
     if not staged:
         raise PlanError(refused)
     return lookups.of_proposals(staged, refused)
 
 
-def _require_lease(context: ToolContext, or_withdraw: Sequence[Proposal] = ()) -> None:
-    """Each attempt at a turn has a clock reading of its own, by which its call can find it."""
+def _require_lease(context: ToolContext, began: datetime) -> None:
+    """Or else take back what Stop overtook. Each attempt at a turn is known by its own clock reading."""
     attempt = Turn.objects.filter(trip=context.access.trip, as_of=context.now)
     if not attempt.filter(status=Turn.Status.RUNNING, stop_requested=False).exists():
-        for proposal in or_withdraw:
-            proposals.decline(context.access, proposal.pk)
+        for proposal in proposals.undecided(context.access):
+            if proposal.created_at >= began:
+                proposals.decline(context.access, proposal.pk)
         raise LeaseLost

@@ -31,9 +31,7 @@ class Setting:
     offers: Mapping[str, tuple[Offer, ...]] = field(default_factory=dict)
     has_policy_on: Callable[[str], bool] = lambda question: False  # operators add topics of their own
     bookings: tuple[Ticket, ...] = ()  # this person's own, that stand
-    waiting: tuple[
-        tuple[str, str], ...
-    ] = ()  # the action and seller of each proposal that is theirs to decide
+    waiting: tuple[tuple[str, str], ...] = ()  # the action and seller of each of their undecided proposals
     last_call: "Call | None" = None  # of the last turn, for what "it" means
 
     @property

@@ -23,12 +23,14 @@ _DROP = r"remove|drop|delete|scrap|ditch|get rid of|(?:don't|won't|no longer) (?
 _REGRET = (
     r"(?:can't|won't|not) (?:go(?:ing)?|make it|travel(?:l?ing)?|com(?:e|ing))|plans (?:have )?changed"
     r"|changed? (?:of plans?|(?:my|our) minds?)|something came up|any ?more|after all|unfortunately"
+    r"|(?:i'm|we're|(?:my|our) \w{2,12} is) (?:ill|sick|unwell)"
 )
 _CHANGE = (
     r"chang(?:e|ed|ing)|mov(?:e|ed|ing)|reschedul(?:e|ed|ing)|re-?book|shift|switch|modify|amend|alter|make"
     r"|push|postpone|delay|bring|extend|shorten|cut"
 )
-_CHANGE_WORDS = "date dates day days by from until till through rather different another new leave leaving"
+_CHANGE_WORDS = "date dates day days by until till through rather different another new leave leaving"
+_OF_THE_BED = r"hotel|room|accomm?odation|apartment|hostel|check(?:ing)?[ -]?out|train|bus|ferry"
 _LATER = r"later|longer|more|extra|additional|another|add|extend|postpone|delay|push"
 _EARLIER = r"earlier|early|sooner|shorter|fewer|less|shorten|cut|drop|bring|forward"
 _LENGTHENING = r"longer|more|extra|additional|another|add|extend|shorter|fewer|less|shorten|cut|drop"
@@ -45,33 +47,41 @@ def read_cancellation(message: Message, setting: Setting) -> list[Step]:
     outright = message.take(_CANCEL)
     if not (outright or message.take(_DROP)):
         return []
+    naming.take_asides(message)
     named = naming.take(message, setting)
-    if not naming.is_spent(message, "get give request how from") or not (outright or named.kinds):
+    if not naming.is_spent(message, "get give request how") or not (outright or named.kinds):
         return []
     found = named.among(setting.bookings, setting.plan)
     if not found:
-        speaks_of_one = message.says(rf"{_REFUND}|bookings?|reservations?")
+        speaks_of_one = named.every or message.says(rf"{_REFUND}|bookings?|reservations?")
         return [Call("get_bookings", {"about": named.about})] if speaks_of_one else []
     if named.is_vague and (subject := naming.last_subject(setting)):
         found = [each for each in found if naming.ABOUT.get(each.items[0].kind) == subject] or found
     several = named.every or message.says("flights|hotels|stays|tickets|bookings|reservations|and")
     if len(found) > 1 and not (several and (named.every or named.kinds or message.says(r"\w+[gn]s"))):
         return [_which(found, "all of them")]
-    return [Call("propose_cancellation", {"booking_ids": [each.id for each in found]})]
+    one_way = named.out != named.back and any(len(each.items) > 1 for each in found)
+    whole = ["Both directions are one ticket, so they can only be cancelled together."] * one_way
+    return [*whole, Call("propose_cancellation", {"booking_ids": [each.id for each in found]})]
 
 
 def read_change(message: Message, setting: Setting) -> list[Step]:
-    if not setting.bookings:
+    if not setting.bookings or message.says(r"(?:change|put) (?:it|that) back(?=\W?$)"):
         return []
     message.take(r"how much (?:would it (?:be|cost)|is it|does it cost) to")
+    naming.take_asides(message)
     shift = _take_shift(message)
     ordered = message.take(_CHANGE)
     try:
         when = _When(days.scan(message, setting, Reading()), shift)
-        named = _implied(naming.take(message, setting), message)
+        named = _implied(naming.take(message, setting), message, setting)
         if not naming.is_spent(message, _CHANGE_WORDS) or not (ordered or when.mentions or shift):
             return []
         found = named.among(setting.bookings, setting.plan)
+        if not found and named.back and not (named.names or message.says(_OF_THE_BED)):
+            # With no bed booked, the length of the stay hangs on the flight home.
+            named = replace(named, kinds=frozenset({Kind.FLIGHT}))
+            found = named.among(setting.bookings, setting.plan)
         if not found or (named.is_vague and not message.says("booking|reservation|re-?book|reschedule")):
             return []
         if named.every and not named.kinds and not message.says("both"):
@@ -84,6 +94,8 @@ def read_change(message: Message, setting: Setting) -> list[Step]:
 
 
 def _take_shift(message: Message) -> timedelta:
+    for match in message.take(r"the (?:(?:next|following|previous) day|day (?:after(?! tomorrow)|before))"):
+        return timedelta(days=-1 if match[0].endswith(("previous day", "before")) else 1)
     sign = message.says(_LATER) - message.says(_EARLIER)
     if not sign and message.says(r"(?:move|shift|put) [\w ]{1,30} back (?:by )?\w{1,6} (?:day|week)s?"):
         sign = 1
@@ -99,7 +111,7 @@ def _take_shift(message: Message) -> timedelta:
     return timedelta(days=sign * number(spans[0][1] or "1") * (7 if spans[0][2] == "week" else 1))
 
 
-def _implied(named: Named, message: Message) -> Named:
+def _implied(named: Named, message: Message, setting: Setting) -> Named:
     """ "One more night" is about check-out, and "leave on Friday" about the flight out."""
     if named.out or named.back:
         return named
@@ -108,8 +120,9 @@ def _implied(named: Named, message: Message) -> Named:
     ):
         return replace(named, kinds=frozenset({Kind.STAY}), back=True, every=False)
     if message.says("leave|leaving"):
-        leaves_a_stop = Kind.STAY in named.kinds or bool(
-            message.says("leav(?:e|ing) (?!for)") and named.names
+        towns = (stop.place.name.lower() for stop in setting.plan.stops)
+        leaves_a_stop = Kind.STAY in named.kinds or any(
+            f"{verb} {town}" in message.lower for town in towns for verb in ("leave", "leaving")
         )
         return replace(named, back=leaves_a_stop, out=not leaves_a_stop)
     return named
@@ -121,8 +134,8 @@ def _move(ticket: Ticket, named: Named, when: _When, message: Message, setting: 
     ends = {"start": first.first_day, "end": last.last_day if is_stay else last.first_day}
     now = {name: day for name, day in ends.items() if day and (name == "start" or is_stay or last != first)}
     if not (when.mentions or when.shift):
-        elsewhere = ["To stay somewhere else, cancel this booking first. I can move its dates."] * is_stay
-        return [*elsewhere, Ask(WHICH_DAY)]
+        elsewhere = ["To stay somewhere else, cancel this booking first. I can move its dates."]
+        return [*elsewhere * (is_stay and named.out == named.back), Ask(WHICH_DAY)]
     mentions, remarks = list(when.mentions), []
     moving = [name for name, said in (("start", named.out), ("end", named.back)) if said and name in now]
     if len(mentions) == 2 and not is_stay and message.before(mentions[0].start, "from(?: the)?|on(?: the)?"):

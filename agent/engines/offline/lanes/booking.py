@@ -6,6 +6,7 @@ from dataclasses import replace
 from agent.engines.offline.choosing import choose
 from agent.engines.offline.intents import YES, is_only
 from agent.engines.offline.lanes import amending, naming
+from agent.engines.offline.placeholders import in_words
 from agent.engines.offline.reading import Ask, Call, Setting, Step
 from agent.engines.offline.text import Message
 from providers.offers import Experience
@@ -31,10 +32,12 @@ _QUESTIONS = (
     amending.WHICH_FLIGHT,
     amending.WHICH_END,
 )
+_BRING_UP_OFFERS = ("select_offer", "search_flights", "search_stays")
 _SHOW_CARDS = Call("get_bookings", {"about": "waiting"})
 _BOOK = (
     r"book|reserve|buy|purchase|pay(?: for)?|(?:make|complete|finali[sz]e|place) (?:the|my|our) "
     r"(?:booking|reservation|purchase|order)s?|(?:proceed|go ahead|continue) (?:with|to) (?:the )?booking"
+    r"|(?:proceed|go ahead) with(?= \w{2,5} (?:flights?|hotel|tickets?|room)\b)"
     r"|get(?= [\w ]{2,30} booked)"
 )
 _APPROVE = r"approved?|authori[sz]ed?|charge (?:me|it|my card)"
@@ -44,7 +47,7 @@ _AGREE = (
 )
 _OF_IT = r"it|that|this|them|both|all|and|with|(?:the|my) (?:booking|change|cancellation|card|proposal)s?"
 _DECLINE = r"no|nope|nah|never ?mind|forget (?:it|that)|cancel (?:it|that)|not (?:now|yet)|stop|wait"
-_REFUSE = r"decline|reject|don't (?:book|buy|reserve|cancel)(?: anything)?(?: yet)?"
+_REFUSE = r"decline|reject|don't (?:book|buy|reserve|cancel)(?: anything| it| that)?(?: yet)?"
 _REFERENCE = (
     r"(?:confirmation|booking|reservation|reference|order|ticket) (?:number|code|ref(?:erence)?|id|no|#)s?"
     r"|confirmation|ref(?:erence)?s?|pnr|(?:record )?locator"
@@ -54,11 +57,12 @@ _ASKING = (
 )
 _LOOK_UPS = (
     _REFERENCE,
-    r"(?:when|when's|what (?:time|day|date))(?= [\w' ]{0,20}\b(?:my|our|the|we|i)\b)",
+    r"(?:when|when's|what (?:time|day|date))(?= [\w' ]{0,20}\b(?:my|our|the|we|i|check(?:-?in|-?out)?)\b)",
     r"(?:flight|departure|check[ -]?in) (?:times?|details|numbers?|info(?:rmation)?|dates?)",
     r"(?:^|(?<=so )|(?<=, ))(?:is|are|am|has|have|did|was|were|what|what's|which)(?= ?[\w' ]{0,40}"
     r"\b(?:booked|confirmed|reserved|cancell?ed|paid|through)\b)|did (?:you|i|we) (?:book|reserve|cancel)",
     r"(?<=my |ur |ny )(?:\w{4,8} )?(?:bookings?|reservations?)|^(?:bookings|reservations)|booking status",
+    r"(?:what|which)(?= \w{4,8} (?:am i|are we|do (?:i|we) have)\b)|(?<=my |ur )tickets",
     r"(?:free[ -])?cancell?ation deadlines?",
 )
 _LOOK_UP_WORDS = (
@@ -76,7 +80,8 @@ def read(message: Message, setting: Setting) -> list[Step]:
             return ["All right. Nothing has changed."]
         plain = replace(setting, question="", earlier=(), last_call=None)
         return _read(message.text, plain) or _answered(message, setting)
-    return _read(message.text, setting)
+    # "Book it, my card is [card number]" is still a request to book.
+    return _read(message.text, setting) or _read(in_words(message.text, setting), setting)
 
 
 def _read(text: str, setting: Setting) -> list[Step]:
@@ -100,7 +105,8 @@ def _decision(message: Message, setting: Setting) -> list[Step]:
     outright = rf"{_APPROVE}|{_REFUSE}"
     if message.says(outright) and is_only(message, rf"{outright}|{_AGREE}|{_DECLINE}|{_OF_IT}"):
         return [_SHOW_CARDS]
-    if not setting.waiting or (setting.last_call and setting.last_call.tool == "select_offer"):
+    moved_on = naming.last_subject(setting) or (setting.last_call or Call("")).tool in _BRING_UP_OFFERS
+    if not setting.waiting or (moved_on and message.says(_BOOK)):
         return []
     actions = "|".join({_BOOK if action == "book" else action for action, _ in setting.waiting})
     is_claimed = setting.previews or setting.question
@@ -109,7 +115,7 @@ def _decision(message: Message, setting: Setting) -> list[Step]:
     said = rf"{actions}|{_AGREE}|{_DECLINE}"
     is_about_it = message.says(said) and is_only(message, rf"{said}|{_OF_IT}|great|perfect")
     just_thanks = message.says("thanks|thank you") and is_only(message, "ok|okay|great|perfect")
-    return [_SHOW_CARDS] if is_about_it and not (just_thanks or naming.last_subject(setting)) else []
+    return [_SHOW_CARDS] if is_about_it and not just_thanks else []
 
 
 def _booked_elsewhere(message: Message, setting: Setting) -> list[Step]:
@@ -121,7 +127,7 @@ def _booked_elsewhere(message: Message, setting: Setting) -> list[Step]:
         if not match[1].isalpha() or message.typed(match, 1).isupper()
     ]
     done = message.take(
-        r"(?<!have )(?<!did )(?:^|(?:i|we)(?:'ve| have)? (?:just |already |now )?)"
+        r"(?<!have )(?<!did )(?<!am )(?<!are )(?:^|(?:i|we)(?:'ve| have)? (?:just |already |now )?)"
         r"(?:booked|bought|reserved|paid for)"
     )
     if not (references or done):
@@ -131,7 +137,7 @@ def _booked_elsewhere(message: Message, setting: Setting) -> list[Step]:
     )
     named = naming.take(message, setting)
     has_card = ("book", "elsewhere") in setting.waiting
-    if not naming.is_spent(message, "here's here myself ourselves directly done was"):
+    if not naming.is_spent(message, "here's here directly done was"):
         return []
     if not (references or has_card or named.is_vague):
         return []
@@ -142,8 +148,9 @@ def _booking(message: Message, setting: Setting) -> list[Step]:
     passengers = [f"[Passenger {match[1]}]" for match in message.take(r"\[?passenger (\d{1,3})\]?")]
     who = {"passengers": passengers} if passengers else {}
     verbs = message.take(_BOOK)
-    if not verbs or message.says("did|(?:have|has) (?:i|we|you)"):
+    if not verbs or message.says("did|(?:have|has) (?:i|we|you)|one (?:hotel|room|flight|ticket|seat)"):
         return []
+    naming.take_asides(message)
     if message.take("how|where") and not message.says("much"):
         naming.take(message, setting)
         return [HOW_TO_BOOK] if naming.is_spent(message) else []
@@ -167,7 +174,7 @@ def _book_it(who: dict[str, list[str]], setting: Setting) -> list[Step]:
     call = setting.last_call or Call("")
     if call.tool == "select_offer":
         return [Call("propose_booking", {"item_ids": [call.arguments["offer_id"]], **who})]
-    if call.tool in ("search_flights", "search_stays") and setting.offers.get(""):
+    if call.tool in _BRING_UP_OFFERS and setting.offers.get(""):
         return [Ask(WHICH_OPTION)]
     return [Call("propose_booking", {"what": naming.last_subject(setting) or "everything", **who})]
 
@@ -197,8 +204,7 @@ def _look_up(message: Message, setting: Setting) -> list[Step]:
     everywhere = message.take(
         r"(?:across |on |for )?(?:all|every|any|other)(?: of)?(?: my| our| other){0,2} trips?"
     )
-    probe = Message(message.text)
-    named = naming.take(probe, setting)
+    named = naming.take(Message(message.text), setting)
     cues = [pattern for pattern in _LOOK_UPS if message.take(pattern)]
     naming.take(message, setting)
     # A town that this trip doesn't have may be on another.

@@ -16,9 +16,9 @@ _SMALL_WORDS = """
     let's it's that's please kindly thanks thank ok okay yes yeah yep yup sure great perfect good fine cool
     lovely awesome excellent alright right looks look sounds love happy hi hey hello voyager sorry oh well so
     and also too then now just actually instead again already go ahead can could would will shall should like
-    want wanna need have has had got to for of in on at with as is are am be do does possible able ready time
-    help asap away today one ones booking bookings reservation reservations order current existing booked
-    selected chosen picked chose found planned
+    want wanna need have has had got to for from of in on at with as is are am be do does possible able ready
+    time help asap away today one ones booking bookings reservation reservations order current existing booked
+    only through myself ourselves selected chosen picked chose found planned
 """
 SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 _KINDS = {
@@ -84,6 +84,13 @@ def take(message: Message, setting: Setting) -> Named:
     return Named(frozenset(kinds), tuple(names), out, back, bool(message.take(_ALL)))
 
 
+def take_asides(message: Message) -> None:
+    """What is to be left alone, and the reason why: "not the hotel", "because the baby is ill"."""
+    spared = rf"(?:not|don't \0{{1,12}}|keep) (?:the|my|our) (?:{'|'.join(_KINDS)})(?: yet)?"
+    message.take(rf"(?:but |and |(?<=, )){spared}")
+    message.take(r"(?:because|since|cos|due to)(?![^.?!]{0,150}\b(?:if|unless)\b)[^.?!]{1,150}")
+
+
 def is_spent(message: Message, also: str = "") -> bool:
     """Whether nothing that matters is left unread."""
     left = set(re.findall(r"\w+(?:'\w+)?", message.rest))
@@ -103,8 +110,9 @@ def last_subject(setting: Setting) -> str:
 
 
 def _names(item: Item, plan: Plan) -> set[str]:
-    day = item.first_day if item.kind is Kind.STAY else item.last_day
+    day = (item.is_transport and item.last_day) or item.first_day
     names = [item.title, getattr(item.offer, "name", "")]
     names += [stop.place.name for stop in [day and plan.stop_on(day)] if stop]
     names += item.offer.airlines if isinstance(item.offer, FlightOffer) else ()
+    names += [plan.brief.origin.name] if item.is_transport and plan.brief.origin else ()
     return {Message(name).lower for name in names if name}
