@@ -30,5 +30,5 @@ class PolicyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
         return {} if obj else {"slug": ["title"]}
 
-    def view_on_site(self, policy: Policy) -> str:  # type: ignore[override]
+    def view_on_site(self, policy: Policy) -> str:
         return policy.get_absolute_url()
