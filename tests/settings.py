@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 from tests.isolation import allow_only_loopback, isolate_environment
 
@@ -11,6 +12,13 @@ _scratch = tempfile.mkdtemp(prefix="voyager-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 isolate_environment(_scratch)
 allow_only_loopback()
+
+# Each parallel worker has a Redis database of its own, counting up from the one given.
+if _redis := os.environ.get("VOYAGER_TEST_REDIS_URL"):
+    _number = int(urlsplit(_redis).path.strip("/") or 0) + int(
+        os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]
+    )
+    os.environ["VOYAGER_TEST_REDIS_URL"] = urlsplit(_redis)._replace(path=f"/{_number}").geturl()
 
 _services = {name: os.environ.get(f"VOYAGER_TEST_{name}", "") for name in ("DATABASE_URL", "REDIS_URL")}
 os.environ.update(_services)
