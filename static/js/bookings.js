@@ -18,6 +18,7 @@ function reveal() {
 document.getElementById("workspace").addEventListener("staged", ({ detail }) => {
   wanted = detail.id;
   document.getElementById("sheet").close();
+  document.getElementById("toasts").replaceChildren(); // An old one could cover the card's buttons.
   document.getElementById("tab-bookings").click();
   reveal();
 });

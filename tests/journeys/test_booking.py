@@ -30,6 +30,11 @@ def test_samples_are_booked_changed_and_cancelled_for_practice(page):
     bookings, sheet = page.locator("#panel-bookings"), page.locator("#sheet")
     card, booked = bookings.locator("[data-proposal]"), bookings.locator("[data-booking]")
 
+    stays = tab(page, "Stays")
+    if not stays.locator(".deadline").count():  # the cheapest on these dates may be a rate that can't change
+        stays.locator(".option", has_text="Free cancellation").first.get_by_role("button").click()
+    expect(stays.locator(".deadline")).to_contain_text("Free cancellation until")
+
     tab(page, "Travel").get_by_role("button", name="Book").click()
     expect(card).to_be_focused()
     expect(card).to_contain_text("Nothing is reserved and nobody pays")

@@ -33,7 +33,7 @@ class Deadline:
 def deadline(item: Item) -> Deadline | None:
     """The end of free cancellation."""
     at, now = terms.free_until(item), timezone.now()
-    return at and Deadline(at, at <= now, now < at <= now + NEAR)
+    return Deadline(at, at <= now, now < at <= now + NEAR) if at else None
 
 
 @register.filter

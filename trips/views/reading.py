@@ -84,7 +84,7 @@ class Reading:
     def pending(self) -> list[Proposal]:
         """The reader's proposals that wait for them, or for the seller."""
         waiting = Q(status__in=Proposal.UNDECIDED, expires_at__gt=timezone.now())
-        own = Proposal.objects.filter(trip=self.trip, traveller=self.access.user)
+        own = Proposal.objects.filter(trip=self.trip, traveller=self.access.user).select_related("booking")
         return list(own.filter(waiting | Q(status=Proposal.Status.CONFIRMING)))
 
     @property
@@ -94,7 +94,7 @@ class Reading:
     @cached_property
     def pending_for(self) -> set[str]:
         """The ids of the items that they are about."""
-        return {item["id"] for proposal in self.pending for item in proposal.document}
+        return {item["id"] for proposal in self.pending for item in (proposal.booking or proposal).document}
 
     @property
     def samples(self) -> str:

@@ -57,6 +57,7 @@ def _passengers(edit: Edit) -> Sequence[Passenger]:
 
 
 def _done(proposal: Proposal) -> str:
-    is_real = proposal.seller in (Seller.DUFFEL_LIVE, Seller.ELSEWHERE)
-    caveat = "" if is_real else f" (a {proposal.get_seller_display().lower()})"
-    return f"{_DONE[proposal.action]} {heading_of(proposal.items)}{caveat}."
+    done, what = _DONE[proposal.action], heading_of(proposal.items)
+    if proposal.seller == Seller.ELSEWHERE:
+        return f"Recorded that you {done.lower()} {what}."
+    return f"{done} {what} (a {proposal.get_seller_display().lower()})."
