@@ -100,7 +100,7 @@ class PassengerForm(forms.Form):
         try:
             number = phonenumbers.parse(re.sub(r"^00", "+", self.cleaned_data["phone"]))
         except phonenumbers.NumberParseException:
-            raise forms.ValidationError("Start with + and the country code: +44 20 7946 0958.") from None
+            raise forms.ValidationError("Start with + and the country code, such as +1 or +44.") from None
         if phonenumbers.is_possible_number_with_reason(number) != phonenumbers.ValidationResult.IS_POSSIBLE:
             raise forms.ValidationError(f"That has too few or too many digits for +{number.country_code}.")
         return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)

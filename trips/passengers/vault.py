@@ -52,7 +52,7 @@ def unseal(sealed: str) -> bytes:
 def keys() -> list[Fernet]:
     """Newest first. The file's still decrypt once the setting has taken over."""
     try:
-        kept = key_file().read_bytes().split() if key_file().exists() else []
+        kept = key_file().read_text(encoding="ascii").split() if key_file().exists() else []
         return [Fernet(key) for key in (*settings.VOYAGER_PASSENGER_KEYS, *reversed(kept))]
     except (OSError, ValueError):
         raise Unreadable(
