@@ -177,11 +177,8 @@ def _steps_of(turn: Turn) -> list[Step]:
 
 
 def _cards_of(turn: Turn) -> list[tuple[str, str]]:
-    """What needs a decision comes first, and the sum last."""
     found = dict.fromkeys((card["kind"], card["id"]) for call in turn.tool_calls.all() for card in call.cards)
-    return sorted(found, key=lambda card: ("proposal", "preview", "listing", "budget").index(card[0]))[
-        :STEPS_SHOWN
-    ]
+    return sorted(found, key=lambda card: list(cards.KINDS).index(card[0]))[:STEPS_SHOWN]
 
 
 def _shown_cards(
@@ -194,12 +191,12 @@ def _shown_cards(
 ) -> Iterator[ShownCard]:
     lists = [card_id for kind, card_id in wanted if kind == "listing"]
     for position, (kind, card_id) in enumerate(wanted):
-        view = "bookings:proposal" if kind == "proposal" else f"trips:{kind}"
+        view = cards.KINDS[kind].view
         card = ShownCard(kind, card_id, reverse(view, args=[*filter(None, (reading.trip.pk, card_id))]))
         if kind == "listing":
             query = gateway.load_query(queries[int(card_id)])
             card.title, card.symbol = title_of(query), query.kind
             card.open = drawn and card_id in lists[:LISTS_OPEN]
         if drawn and card.open and position < CARDS_PUSHED and card.url not in sent:
-            card.html = cards.draw(reading, kind, card_id)
+            card.html = cards.KINDS[kind].draw(reading, card_id)
         yield card

@@ -2,9 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Generic, Literal, TypedDict, TypeVar, get_type_hints
+from typing import Any, Generic, TypedDict, TypeVar, get_type_hints
+
+from django.db import transaction
 
 from trips.access import Access
 from trips.planning.plan import Change, Plan
@@ -17,8 +20,8 @@ A = TypeVar("A", bound=Arguments)
 class Card(TypedDict):
     """Something for the page to draw beside a reply, from the database."""
 
-    kind: Literal["listing", "preview", "proposal", "budget"]
-    id: str  # of the listing, the preview or the proposal
+    kind: str  # one of `trips.views.cards.KINDS`
+    id: str  # of its row, if it has one
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class ToolContext:
     access: Access
     now: datetime
     searches: Searches
+    message: str = ""  # the traveller's own words in this turn, redacted
+    # A transaction that Stop can't overtake, for whatever a tool saves outside the plan.
+    writing: Callable[[], AbstractContextManager[None]] = transaction.atomic
 
     @property
     def plan(self) -> Plan:

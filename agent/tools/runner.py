@@ -128,8 +128,9 @@ class _Call:
         now = self._context.now
         self._trail.begin_attempt()
         self._withholder.note(access.trip.stored_plan)
+        searches = Searches(access.trip, self._withholder, self._context.payer)
         result = tool.run(
-            ToolContext(access, now, Searches(access.trip, self._withholder, self._context.payer)), arguments
+            ToolContext(access, now, searches, self._context.message, self._lease.writing), arguments
         )
         if result.change:
             self._withholder.note(result.change.plan)

@@ -1,6 +1,7 @@
 """Cards, drawn against the plan as it now is, for the conversation and for the tabs alike."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -15,24 +16,42 @@ from trips.planning.plan import Plan
 from trips.views.reading import Reading, access_for
 
 
-def draw(reading: Reading, kind: str, card_id: str, *, in_tab: bool = False) -> SafeString:
-    if kind == "listing":
-        shortlist = _shortlist(reading, card_id, in_tab=in_tab)
-        return reading.draw("trips/cards/shortlist.html", shortlist=shortlist, in_tab=in_tab)
-    if kind == "proposal":
-        return proposal_card.draw(reading, card_id)
-    if kind == "preview":
-        preview = get_object_or_404(reading.trip.previews, pk=card_id)
-        stale = preview not in previews.applicable(reading.trip)
-        return reading.draw("trips/cards/preview.html", preview=preview, stale=stale)
+@dataclass(frozen=True)
+class CardKind:
+    view: str  # the name of the route that draws one, given the trip's id and the card's
+    draw: Callable[[Reading, str], SafeString]
+
+
+def _listing(reading: Reading, card_id: str, *, in_tab: bool = False) -> SafeString:
+    shortlist = _shortlist(reading, card_id, in_tab=in_tab)
+    return reading.draw("trips/cards/shortlist.html", shortlist=shortlist, in_tab=in_tab)
+
+
+def _preview(reading: Reading, card_id: str) -> SafeString:
+    preview = get_object_or_404(reading.trip.previews, pk=card_id)
+    stale = preview not in previews.applicable(reading.trip)
+    return reading.draw("trips/cards/preview.html", preview=preview, stale=stale)
+
+
+def _budget(reading: Reading, card_id: str) -> SafeString:
     return reading.draw("trips/cards/budget.html")
+
+
+# In the order shown under a reply: what needs a decision first, and the sum last.
+KINDS = {
+    "proposal": CardKind("bookings:proposal", proposal_card.draw),
+    "preview": CardKind("trips:preview", _preview),
+    "listing": CardKind("trips:listing", _listing),
+    "budget": CardKind("trips:budget", _budget),
+}
 
 
 @require_GET
 def card(request: HttpRequest, trip_id: str, kind: str, card_id: str = "") -> HttpResponse:
-    return HttpResponse(
-        draw(Reading(access_for(request, trip_id)), kind, card_id, in_tab="tab" in request.GET)
-    )
+    reading = Reading(access_for(request, trip_id))
+    if kind == "listing" and "tab" in request.GET:
+        return HttpResponse(_listing(reading, card_id, in_tab=True))
+    return HttpResponse(KINDS[kind].draw(reading, card_id))
 
 
 @require_GET
