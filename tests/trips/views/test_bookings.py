@@ -114,7 +114,7 @@ def test_nonsense_stages_and_books_nothing(page):
 
 def test_others_see_no_buttons_names_or_references(page, stranger):
     def seen_by(user, role):
-        return cards.draw(Reading(Access(page.trip, user, role)), "proposal", proposal.pk)
+        return cards.KINDS["proposal"].draw(Reading(Access(page.trip, user, role)), proposal.pk)
 
     proposal = propose(page, Kind.FLIGHT)
     post(page, "add_passenger", **PASSENGER)
