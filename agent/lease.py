@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -13,7 +12,7 @@ from agent import guardrail
 from agent.engines.base import ToolReply
 from agent.models import ToolCall, Turn
 from trips import events
-from trips.models import Trip
+from trips.locking import locked
 
 TURN_CHANGED = "turn"
 TERM = timedelta(seconds=15)
@@ -74,11 +73,3 @@ class Lease:
 
 def new_term() -> datetime:
     return timezone.now() + TERM
-
-
-@contextmanager
-def locked(trip_id: str) -> Iterator[None]:
-    """A transaction that holds the trip's row. Taking it before a turn's row, always, rules out deadlock."""
-    with transaction.atomic():
-        Trip.objects.select_for_update(no_key=True).filter(pk=trip_id).exists()
-        yield

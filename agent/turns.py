@@ -14,13 +14,14 @@ from django.conf import settings
 from django.utils import timezone
 
 from agent import execution
-from agent.lease import Lease, locked, new_term
+from agent.lease import Lease, new_term
 from agent.loop import Event
 from agent.models import Turn
 from agent.privacy.redactor import Redactor
 from agent.storable import storable_text
 from trips.access import Access
 from trips.accounts import limits
+from trips.locking import locked
 from trips.models import Trip
 
 # The event loop holds a task only weakly.

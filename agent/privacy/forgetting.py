@@ -5,12 +5,13 @@ from typing import Any
 
 from django.db.models import Model
 
-from agent.lease import Lease, locked
+from agent.lease import Lease
 from agent.models import Epoch, ToolCall, Turn
 from agent.privacy.redactor import Redactor
 from agent.privacy.spans import Kind
 from trips.accounts.models import User
 from trips.escalations.models import Remark
+from trips.locking import locked
 from trips.models import Trip
 
 _KINDS = (Kind.NAME, Kind.PASSPORT)
