@@ -61,7 +61,7 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     earlier = [item for item in bookable if not is_travellers_own(with_stated_price(item, plan))]
     bare = with_transfers(following_transport(_with_fares_for_party(plan.without(earlier), search)), search)
     market = Market(bare, () if afresh else earlier, search, now)
-    open_passages = passages(bare, search)
+    open_passages = passages(bare, search, market.earlier)
     stays = [stay_query(bare, stop) for stop in bare.stops]
     extras: list[Query] = [
         *(from_the_guide(query) for query in stays if query),

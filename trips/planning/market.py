@@ -69,9 +69,11 @@ class Market:
         """The suitable ones, costed with their transfers. The traveller's own pick shuts out the rest."""
         suitable = [bundle for bundle in bundles if not self.broken_by(bundle)]
         picks = self._picks()
+        fares = {item.offer.id for item in self.earlier if item.offer and item.chosen}
         standings = [
             (
                 sum(_likeness(offer) in picks for offer in bundle),
+                sum(offer.id in fares for offer in bundle),  # not another fare on the same flights
                 all(map(self._is_priced, bundle)),
                 not self._is_doubtful(bundle),
             )

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Protocol
 
 from providers.atlas import airports_for
-from providers.offers import GroundOffer
+from providers.offers import FlightOffer, GroundOffer
 from providers.places import Place
 from providers.queries import ExperienceQuery, FlightQuery, Mode, Query, StayQuery
 from providers.results import Result
@@ -47,8 +47,8 @@ def is_travellers_own(item: Item) -> bool:
     return item.offer is None or item.is_fixed or is_own_price
 
 
-def passages(plan: Plan, search: Search) -> list[Passage]:
-    """The legs that nothing in the plan makes yet."""
+def passages(plan: Plan, search: Search, earlier: Sequence[Item] = ()) -> list[Passage]:
+    """The legs that nothing in the plan makes yet. A one-way ticket picked `earlier` rules out a return."""
     served = {leg_number(item, plan) for item in plan.items if item.is_transport}
     legs = [
         leg
@@ -62,7 +62,12 @@ def passages(plan: Plan, search: Search) -> list[Passage]:
         for leg, result in zip(legs, results, strict=True)
     }
     flown = [leg for leg in legs if _may_fly(leg, ways[leg], plan)]
-    ticket = tuple(leg for leg in flown if is_home_leg(plan, leg.number))
+    singles = {
+        leg_number(item, plan)
+        for item in earlier
+        if item.chosen and isinstance(item.offer, FlightOffer) and len(item.offer.journeys) == 1
+    }
+    ticket = tuple(leg for leg in flown if is_home_leg(plan, leg.number) and leg.number not in singles)
     groups: list[tuple[Leg, ...]] = [ticket] if len(ticket) == 2 else []
     groups += [(leg,) for leg in legs if not (len(ticket) == 2 and leg in ticket)]
     return [
