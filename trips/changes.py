@@ -19,8 +19,9 @@ from trips.details import comparable
 from trips.locking import locked
 from trips.models import Preview, Revision, Trip, dump_plan
 from trips.planning.briefing import first_plan
-from trips.planning.commitments import displaced
-from trips.planning.plan import Change, Plan, PlanError
+from trips.planning.commitments import FORFEITED, displaced, refuse_to_strand
+from trips.planning.items import items_for
+from trips.planning.plan import Change, Item, Plan, PlanError
 from trips.planning.settle import settle
 
 ATTEMPTS = 4
@@ -123,10 +124,21 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
     before = revisions.get(number=undone.number - 1)
     pinned_then = {item.id for item in undone.stored_plan.items if item.pinned}
     staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
-    unbooked = [replace(item, booked=False, reference="") for item in before.plan.items if item.booked]
-    restored = before.plan.with_items(*unbooked)
+    staying += [item for item in plan.items if item.id.startswith(FORFEITED)]
+    restored = before.plan.with_items(
+        *(_unbooked(item, before.plan) for item in before.plan.items if item.booked)
+    )
     restored = restored.without(displaced(restored, staying)).with_items(*staying)
+    refuse_to_strand(plan, restored, booked_only=True)
     return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
+
+
+def _unbooked(item: Item, plan: Plan) -> Item:
+    """At its offer's price, which may have lapsed, since what was paid is no longer on sale."""
+    if item.offer:
+        offered = items_for(item.offer, plan.brief.party)[item.journey]
+        item = replace(item, price=offered.price, receipt=offered.receipt)
+    return replace(item, booked=False, reference="")
 
 
 @transaction.atomic

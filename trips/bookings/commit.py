@@ -115,6 +115,9 @@ def _told(proposal: Proposal, reference: str, amount: Money | None) -> dict[str,
     reference, is_booking = reference.strip(), proposal.action == Proposal.Action.BOOK
     if is_booking and not (amount and 0 < len(reference) <= LONGEST_REFERENCE):
         raise PlanError(f"Give the price paid, and a reference of up to {LONGEST_REFERENCE} characters.")
+    paid = proposal.booking and proposal.booking.money
+    if paid and amount and amount.currency == paid.currency and paid < abs(amount):
+        raise PlanError(f"That refund is more than the {paid} that you paid.")
     signed = amount and abs(amount) * (1 if is_booking else -1)
     return {"reference": reference * is_booking, **proposals.money_columns(signed)}
 
@@ -170,6 +173,7 @@ def _claim(proposal: Proposal, passengers: Sequence[Passenger], told: dict[str, 
         )
         if claimed:
             proposal.passengers.set(passengers)
+            rules.ask_staff_about_the_rest(access.trip)
     if obstacle:
         raise PlanError(obstacle)
     return claimed

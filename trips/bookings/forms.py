@@ -24,7 +24,7 @@ class ElsewhereForm(PricedForm):
         price = self.fields["price"]
         if proposal.action == Proposal.Action.CANCEL:
             del self.fields["reference"]
-            price.label = "Refund, if any"
+            price.label = "Refund (0 if none)"
         else:
             price.label, price.required = "Price paid, in all", True
 

@@ -1,8 +1,8 @@
 """Staging and declining. This is all that the agent can reach, and none of it spends or frees anything."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -48,15 +48,19 @@ def book(access: Access, item_id: str, *, via: str = "page") -> Proposal:
     plan = access.trip.plan
     item = plan.item(item_id)
     rules.require_bookable(item, plan)
-    assert item.offer is not None
+    if _seller_of(item, access.user) is not Seller.ELSEWHERE:
+        plan, item = _unexpired(access, item, via)
+    # Only now, since a search made again may have had another source, or a live token for a test one.
     seller = _seller_of(item, access.user)
+    assert item.offer is not None
     if seller is Seller.ELSEWHERE:
         items = tuple(plan.ticket_of(item))
         is_orderable = isinstance(item.offer, FlightOffer) and item.offer.receipt.source == "duffel"
         conditions = (*conditions_of(item.offer), *[_NO_LIVE_ORDERS] * is_orderable)
         terms = Terms(items, None if is_restricted(item.offer) else items[0].price, conditions)
     else:
-        terms = practice.for_offer(_unexpired(access, item, via))
+        assert isinstance(item.offer, FlightOffer | StayOffer)
+        terms = practice.for_offer(item.offer)
     return stage(access, Proposal.Action.BOOK, seller, terms, via=via)
 
 
@@ -157,13 +161,17 @@ def stage(
 def columns_for(terms: Terms) -> dict[str, Any]:
     latest = timezone.now() + LIFETIME
     return {
-        "title": words.listing(map(describe_item, terms.items))[:400],
+        "title": title_of(terms.items),
         "document": dump_items(terms.items),
         **money_columns(terms.amount),
         "conditions": list(terms.conditions),
         "expires_at": min(terms.expires_at or latest, latest),
         "quote_id": terms.quote_id,
     }
+
+
+def title_of(items: Iterable[Item]) -> str:
+    return words.listing(map(describe_item, items))[:400]
 
 
 def money_columns(money: Money | None) -> dict[str, Any]:
@@ -183,23 +191,22 @@ def _seller_of(item: Item, user: User) -> Seller:
     return Seller.ELSEWHERE
 
 
-def _unexpired(access: Access, item: Item, via: str) -> FlightOffer | StayOffer:
+def _unexpired(access: Access, item: Item, via: str) -> tuple[Plan, Item]:
     """A lapsed offer is searched for again, since an airline's lasts for less time than planning takes."""
-    offer = item.offer
-    if offer and _has_lapsed(offer.receipt.expires_at):
-        search = Searches(access.trip).afresh()
-        plan = changes.apply(
-            access, lambda plan: refresh(plan, search, only=offer), via=Revision.Via(via)
-        ).plan
-        offer = next(
-            (new.offer for new in plan.items if (new.title, new.start) == (item.title, item.start)), None
-        )
-    if not isinstance(offer, FlightOffer | StayOffer) or _has_lapsed(offer.receipt.expires_at):
+    if not _has_lapsed(item):
+        return access.trip.plan, item
+    search = Searches(access.trip).afresh()
+    plan = changes.apply(
+        access, lambda plan: refresh(plan, search, only=item.offer), via=Revision.Via(via)
+    ).plan
+    fresh = next((new for new in plan.items if (new.title, new.start) == (item.title, item.start)), None)
+    if fresh is None or fresh.offer is None or _has_lapsed(fresh):
         raise PlanError(f"The offer for {item.title} has expired, and wasn't found again. Choose another.")
-    return offer
+    return plan, fresh
 
 
-def _has_lapsed(expiry: datetime | None) -> bool:
+def _has_lapsed(item: Item) -> bool:
+    expiry = item.offer and item.offer.receipt.expires_at
     return bool(expiry and expiry <= timezone.now())
 
 
@@ -236,7 +243,7 @@ def _asked_title(booking: Booking, days: Sequence[date]) -> str:
     asked = (
         replace(item, start=day, offer=None, end=day) for item, day in zip(booking.items, days, strict=True)
     )
-    return words.listing(map(describe_item, asked))
+    return title_of(asked)
 
 
 def _require_none_confirming(proposal: Proposal) -> None:

@@ -12,6 +12,7 @@ from trips.bookings import audit, recording, sellers
 from trips.bookings.models import Proposal
 from trips.escalations import asking
 from trips.escalations.models import Escalation
+from trips.locking import locked
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,10 @@ def reconcile() -> None:
         except Exception as error:  # one must not hold up the rest
             logger.error("Reconciling proposal %s failed: %s", proposal.pk, type(error).__name__)
         if proposal.status == Proposal.Status.CONFIRMING and is_overdue(proposal):
-            _hand_to_staff(proposal)
+            with locked(proposal.trip_id):
+                proposal.refresh_from_db()  # another process may have settled it
+                if proposal.status == Proposal.Status.CONFIRMING:
+                    _hand_to_staff(proposal)
 
 
 def is_overdue(proposal: Proposal) -> bool:

@@ -17,7 +17,10 @@ from trips.bookings.sellers import Confirmation
 from trips.escalations.models import Escalation
 from trips.locking import locked
 from trips.models import Revision, Trip
-from trips.planning.commitments import displaced
+from trips.planning import words
+from trips.planning.arrangements import changing_stops_by
+from trips.planning.commitments import FORFEITED, displaced
+from trips.planning.draft import draft
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError
 from trips.planning.prices import OWN
 from trips.planning.schedule import schedule
@@ -38,10 +41,14 @@ def done(proposal: Proposal, confirmation: Confirmation, actor: User | None) -> 
         if not _end(proposal, Status.DONE, f"{summary}.", actor):
             return False
         trip = Trip.objects.get(pk=proposal.trip_id or "")
-        plan = trip.plan.without(proposal.booking.items) if proposal.booking else trip.plan
-        booking = _enter(proposal, confirmation, plan)
-        if proposal.action != Action.CANCEL:
-            plan = _holding(plan, _as_booked(booking, plan))
+        planned = {item.id: item for item in trip.plan.items}
+        before = [planned.get(item.id, item) for item in (proposal.booking or proposal).items]
+        booking = _enter(proposal, confirmation, before, trip.plan)
+        plan = trip.plan.without(before)
+        if proposal.action == Action.CANCEL:
+            plan = plan.with_items(*_forfeited(booking)) if proposal.money else plan
+        else:
+            plan = _holding(plan, _as_booked(booking, before))
         # Its traveller may have left the trip while the outcome was unknown.
         author = Access(trip, proposal.traveller or trip.owner, Role.EDITOR)
         changes.save(author, Change(plan, summary), via=Revision.Via.BOOKING)
@@ -63,7 +70,7 @@ def _end(proposal: Proposal, status: Proposal.Status, outcome: str, actor: User 
     return audit.move(proposal, status, actor, only_from=[Status.CONFIRMING], outcome=outcome)
 
 
-def _enter(proposal: Proposal, confirmation: Confirmation, plan: Plan) -> Booking:
+def _enter(proposal: Proposal, confirmation: Confirmation, before: Sequence[Item], plan: Plan) -> Booking:
     booking = proposal.booking or Booking(
         trip=proposal.trip,
         traveller=proposal.traveller,
@@ -77,12 +84,14 @@ def _enter(proposal: Proposal, confirmation: Confirmation, plan: Plan) -> Bookin
     paid = proposal.money
     if booking.money:
         difference = paid and plan.rates.convert(paid, booking.currency)
-        paid = booking.money + difference if difference else booking.money
+        paid = max(booking.money + difference, booking.money * 0) if difference else booking.money
     booking.amount, booking.currency = proposals.money_columns(paid).values()
     if proposal.action == Action.CANCEL:
         booking.status = Booking.Status.CANCELLED
     else:
-        booking.title, booking.document = proposal.title, dump_items(proposal.items)
+        # A visit or a train is recorded as the trip now has it: it may have moved since it was staged.
+        items = before if booking.seller == Seller.ELSEWHERE else proposal.items
+        booking.title, booking.document = proposals.title_of(items), dump_items(items)
     booking.save()
     if proposal.action == Action.BOOK:
         booking.passengers.set(proposal.passengers.all())
@@ -91,13 +100,12 @@ def _enter(proposal: Proposal, confirmation: Confirmation, plan: Plan) -> Bookin
     return booking
 
 
-def _as_booked(booking: Booking, plan: Plan) -> list[Item]:
+def _as_booked(booking: Booking, before: Sequence[Item]) -> list[Item]:
     """At the price paid, with whatever the travellers have since noted on them."""
-    planned = {item.id: item for item in plan.items}
     items = []
-    for item in booking.items:
+    for item, was in zip(booking.items, before, strict=True):
         if booking.seller == Seller.ELSEWHERE:
-            item = replace(planned.get(item.id, item), receipt=OWN)
+            item = replace(was, receipt=OWN)
         items.append(
             replace(
                 item,
@@ -106,10 +114,20 @@ def _as_booked(booking: Booking, plan: Plan) -> list[Item]:
                 reference=booking.reference,
                 price=booking.money and booking.money * (not item.journey),
                 receipt=replace(item.receipt, expires_at=None),
-                note=planned.get(item.id, item).note,
+                note=was.note,
             )
         )
     return items
+
+
+def _forfeited(booking: Booking) -> list[Item]:
+    """Real money that a cancellation didn't bring back is still part of what the trip costs."""
+    if booking.seller in _NOT_REAL or not (booking.money and booking.money.amount):
+        return []
+    title = f"Not refunded: {words.listing(item.title for item in booking.items)}"
+    return [
+        Item(id=f"{FORFEITED}{booking.pk}", kind=Kind.OTHER, title=title, price=booking.money, receipt=OWN)
+    ]
 
 
 def _holding(plan: Plan, items: Sequence[Item]) -> Plan:
@@ -124,7 +142,12 @@ def _fit_the_trip(booking: Booking) -> None:
     def fitted(plan: Plan) -> Change:
         items = [plan.item(item.id) for item in booking.items]
         if booking.kind == Kind.FLIGHT:
-            plan = around_transport(plan, items, Searches(access.trip).unwatched(), timezone.now())
+            search, now, stops = Searches(access.trip).unwatched(), timezone.now(), plan.stops
+            for flight in items:
+                plan = changing_stops_by(flight, plan)
+            if plan.stops != stops:
+                plan = draft(plan, search, now).plan
+            plan = around_transport(plan, items, search, now)
         return Change(schedule(plan, (), fill=False), "Fitted the trip to the changed booking")
 
     if booking.traveller and booking.trip_id:

@@ -7,11 +7,13 @@ from django.utils import timezone
 
 from providers.money import Money
 from providers.offers import FlightOffer, StayOffer
+from providers.rates import Rates
 from trips.accounts.models import User
 from trips.bookings import terms
 from trips.bookings.models import Booking, Proposal, Seller
 from trips.escalations import asking
 from trips.escalations.models import Escalation
+from trips.models import Trip
 from trips.planning import words
 from trips.planning.commitments import displaced
 from trips.planning.plan import Item, Plan, PlanError
@@ -113,6 +115,9 @@ def is_over_cap(proposal: Proposal) -> bool:
     allowed = Escalation.objects.filter(
         trip=proposal.trip, reason=Escalation.Reason.OVER_CAP, status=Escalation.Status.APPROVED
     )
+    if proposal.seller == Seller.DUFFEL_LIVE:
+        # Staff who allowed a rehearsal haven't agreed to spend anything.
+        allowed = allowed.filter(proposal__seller=Seller.DUFFEL_LIVE)
     if (total := total_with(proposal)) is None:
         return not allowed.filter(proposal=proposal).exists()
     return total > cap and not allowed.filter(currency=total.currency, amount__gte=total.amount).exists()
@@ -124,8 +129,9 @@ def total_with(proposal: Proposal) -> Money | None:
     if trip is None or cap is None:
         return None
     in_flight = Proposal.objects.filter(trip=trip, status=Proposal.Status.CONFIRMING, amount__gt=0)
-    deals = [proposal, *Booking.objects.filter(trip=trip), *in_flight.exclude(pk=proposal.pk)]
-    sums = [trip.stored_plan.rates.convert(deal.money, cap.currency) for deal in deals if deal.money]
+    deals = [proposal, *Booking.objects.filter(trip=trip, amount__gt=0), *in_flight.exclude(pk=proposal.pk)]
+    # Not the trip's own rates, which may be whatever an imported file said.
+    sums = [Rates().convert(deal.money, cap.currency) for deal in deals if deal.money]
     return Money.sum(filter(None, sums), cap.currency) if all(sums) else None
 
 
@@ -138,6 +144,13 @@ def ask_staff_if_over_cap(proposal: Proposal) -> None:
             proposal=proposal,
             total=total_with(proposal),
         )
+
+
+def ask_staff_about_the_rest(trip: Trip) -> None:
+    """A held card says that staff have been asked, so ask whenever the total or the allowance has moved."""
+    for waiting in Proposal.objects.filter(trip=trip, status=Proposal.Status.OPEN):
+        if waiting.is_undecided:
+            ask_staff_if_over_cap(waiting)
 
 
 def _has_begun(item: Item) -> bool:

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 
 from trips import events, notices
 from trips.accounts.models import User
-from trips.bookings import audit, proposals
+from trips.bookings import audit, proposals, rules
 from trips.bookings.models import Proposal
 from trips.escalations import asking
 from trips.escalations.models import Escalation, Remark
@@ -80,10 +80,13 @@ def _carry_out(escalation: Escalation, staff: User, kind: Kind, words: str) -> s
     # With no total, since some of it couldn't be converted, the approval is for this proposal alone.
     lifted = f"This trip's bookings may now come to {escalation.total}." if escalation.total else ""
     audit.record(proposal, "cap lifted", staff, lifted)
+    rules.ask_staff_about_the_rest(escalation.trip)
     events.publish(escalation.trip_id, events.TRIP_CHANGED)
     next_step = (
         "Nothing happens until you give the final approval yourself, on its card."
         if proposal.is_undecided
         else "That proposal is no longer open, so ask for it again. You still give the final approval."
     )
+    if proposal.is_undecided and rules.is_over_cap(proposal):
+        next_step = "More has been booked since, so staff have been asked about the new total."
     return " ".join(filter(None, (f"Allowed over the spending cap: {proposal.title}.", lifted, next_step)))

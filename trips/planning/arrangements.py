@@ -103,7 +103,7 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
         note = "It doesn't join home or any of the stops. If it has a connection, add that too."
         return Change(based.with_items(*items), summary, (note,))
     for leg in items:
-        based = _changing_stops_by(leg, based)
+        based = changing_stops_by(leg, based)
     same_way = [
         old
         for old in displaced(based, items)
@@ -123,7 +123,7 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
     return Change(added, summary, (*own_replaced(based, items), *moved))
 
 
-def _changing_stops_by(leg: Item, plan: Plan) -> Plan:
+def changing_stops_by(leg: Item, plan: Plan) -> Plan:
     """A journey between two stops on another day gives the nights in between to the other stop."""
     number, day = leg_number(leg, plan), leg.first_day
     if not (number and day) or is_home_leg(plan, number) or day == plan.stops[number - 2].depart:

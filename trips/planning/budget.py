@@ -51,6 +51,7 @@ class Budget:
     unpriced: tuple[Item, ...]
     unconverted: tuple[Item, ...]  # priced in a currency with no known rate, so left out of the total
     synthetic: bool
+    extras: tuple[Item, ...]  # in the total but on no day, such as what a cancellation didn't refund
 
     @property
     def total(self) -> Money:
@@ -125,6 +126,7 @@ def budget_of(plan: Plan) -> Budget:
         unpriced=tuple(item for item in plan.items if item.price is None),
         unconverted=tuple(unconverted),
         synthetic=any(item.receipt.synthetic for item, _ in priced),
+        extras=tuple(item for item, _ in priced if category_of(item) is Category.OTHER and not item.start),
     )
 
 

@@ -7,6 +7,8 @@ from trips.planning.legs import leg_number, legs_of
 from trips.planning.needs import is_travellers_own
 from trips.planning.plan import Item, Kind, Plan, PlanError, Question
 
+FORFEITED = "forfeited-"  # starts the id of the cost that a cancelled booking leaves behind
+
 
 def displaced(plan: Plan, items: Sequence[Item]) -> list[Item]:
     """The stays on the same nights, and the transport on the same legs with the rest of its tickets."""
@@ -42,9 +44,9 @@ def own_replaced(plan: Plan, items: Sequence[Item]) -> list[str]:
     return [f"It replaces your {describe_item(old)}." for old in gone]
 
 
-def refuse_to_strand(before: Plan, after: Plan) -> None:
+def refuse_to_strand(before: Plan, after: Plan, *, booked_only: bool = False) -> None:
     """New dates or places must still have a use for whatever can't move with them."""
-    for item in before.items:
+    for item in (each for each in before.items if each.booked or not booked_only):
         if is_travellers_own(item) and (item.is_fixed or not item.is_activity) and not item.transfer:
             was = _uses(item, before)
             if was and not was & _uses(item, after):

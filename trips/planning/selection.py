@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 
 from providers.offers import Experience, FlightOffer, GroundOffer, Offer, StayOffer
 from trips.planning import edits, words
-from trips.planning.commitments import displaced, replacing
+from trips.planning.commitments import displaced, refuse_to_strand, replacing
 from trips.planning.compare import describe_item, moves
 from trips.planning.dating import dated
 from trips.planning.draft import draft
@@ -39,6 +39,7 @@ def select(
     chosen = replacing(plan, items)
     if not isinstance(offer, StayOffer):
         chosen = around_transport(chosen, items, search, now)
+        refuse_to_strand(plan, chosen, booked_only=True)
     if breaks_a_ticket(plan, items):
         chosen = draft(chosen, search, now).plan
     chosen = schedule(chosen, (), fill=False)
@@ -57,7 +58,8 @@ def breaks_a_ticket(plan: Plan, items: Sequence[Item]) -> bool:
 
 def around_transport(plan: Plan, items: Sequence[Item], search: Search, now: datetime) -> Plan:
     """Make the dates, the stays and the transfers follow transport that was just put in the plan."""
-    brief, days = plan.brief, {leg_number(item, plan): item.first_day for item in items}
+    booked = (item for item in plan.items if item.booked and item.is_transport)
+    brief, days = plan.brief, {leg_number(item, plan): item.first_day for item in (*booked, *items)}
     start = days.get(1) or brief.start
     end = days.get(len(plan.stops) + 1) or (plan.stops[-1].depart if start == brief.start else brief.end)
     if (start, end) != (brief.start, plan.stops[-1].depart):
