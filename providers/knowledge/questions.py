@@ -13,6 +13,7 @@ _IDIOMS = {
     r"(?:money|cash|anything) back": "refund",
     r"non-?refundable": "refund",
     r"call(?:ing)? off|back(?:ing)? out|pull(?:ing)? out": "cancel",
+    r"(?:i|we|to) cancel (?:my|our|the|a) flights?": "cancel booking",  # and not the airline's doing
     r"how long": "time",
     r"(?:spend(?:ing)?|booking|price) limit|limit (?:on|to) (?:\w+ ){0,4}spend\w*": "spending cap",
     r"sign(?:s|ed)? off": "approve",

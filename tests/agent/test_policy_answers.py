@@ -29,6 +29,7 @@ QUESTIONS = """
     is the hotel pet-friendly?
     can I cancel 2 days before?
     who pays for lounge access?
+    what about Basic Economy?
 """
 OTHERS = """
     a week in Rome with our dog
@@ -52,6 +53,10 @@ OTHERS = """
     what if we stay a night longer?
     the airline lost my luggage, what do I do?
     what should I feed my cat?
+    what about Cap Ferrat?
+    what about cap ferrat?
+    How about Cat Ba?
+    my flight was cancelled, find me another
 """
 
 
@@ -72,6 +77,21 @@ def test_an_answer_cites_its_passage_or_does_not_know(db):
     assert "[Bags: Size and weight limits](/policies/bags/#size-and-weight-limits), an example" in reply
     assert 'href="/policies/bags/#size-and-weight-limits"' in to_html(reply)
     assert answer("what's your policy on unaccompanied minors") == policy.DONT_KNOW
+
+
+@pytest.mark.parametrize(
+    ("said", "passage"),
+    [
+        ("I need to change the name on my ticket", "#correcting-a-name"),
+        ("my flight was cancelled what do I do", "#if-the-airline-cancels"),
+        ("add a bag", "#extra-bags"),
+        ("can I cancel my flight?", "#what-happens-when-you-cancel"),
+        ("can I bring my dog? my email is [email]", "#bringing-a-pet"),
+    ],
+)
+def test_a_message_reaches_its_passage(db, said, passage):
+    (call,) = lane.read(Message(said), NEW)
+    assert passage in answer(call.arguments["question"])
 
 
 def test_the_cap_comes_from_the_setting_even_with_no_document(db, settings):

@@ -69,7 +69,7 @@ class OfflineEngine:
             previews=tuple((preview.pk, preview.label) for preview in previews.applicable(trip)),
             offers=_offers(trip),
             has_policy_on=has_policy_on,
-            bookings=tuple(Ticket(booking.pk, booking.items) for booking in standing),
+            bookings=tuple(Ticket(each.pk, each.items, each.reference) for each in standing),
             waiting=tuple((proposal.action, proposal.seller) for proposal in proposals.undecided(access)),
             last_call=_last_call(turns.filter(author=access.user).first()),
         )

@@ -16,6 +16,7 @@ class Ticket:
 
     id: str  # of its booking, or of its first item while it is only planned
     items: tuple[Item, ...]
+    reference: str = ""
 
 
 @dataclass(frozen=True)

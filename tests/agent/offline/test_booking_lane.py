@@ -18,7 +18,8 @@ OUT = Item(id="out", kind=Kind.FLIGHT, title="MAD to BCN", start=datetime(2027, 
 HOME = replace(OUT, id="home", title="BCN to MAD", start=datetime(2027, 5, 16, 18), journey=1)
 _BASE = planned("Barcelona")
 PLANNED = replace(_BASE, plan=_BASE.plan.with_items(OUT, HOME))
-BOOKED = replace(PLANNED, bookings=(Ticket("F", (OUT, HOME)), Ticket("H", (PLANNED.plan.item("stay"),))))
+STAY = Ticket("H", (PLANNED.plan.item("stay"),), "PRACTICE-7K2M9Q")
+BOOKED = replace(PLANNED, bookings=(Ticket("F", (OUT, HOME)), STAY))
 WAITING = replace(PLANNED, waiting=(("book", "practice"),))
 CARDS = Call("get_bookings", {"about": "waiting"})
 
@@ -157,6 +158,14 @@ def look_up(about, **more):
         (replace(BOOKED, bookings=BOOKED.bookings[1:]), cancel("H"), "I want a refund|cancel it"),
         (replace(BOOKED, bookings=BOOKED.bookings[:1]), change("F", end=17), "stay one more night"),
         (replace(PLANNED, last_call=look_up("stays")), book("stays"), "book it"),
+        (PLANNED, book("everything"), "lock it in|book everything for me and my wife"),
+        (PLANNED, look_up("flights"), "can you cancel my flight?"),
+        (WAITING, CARDS, "where do I approve?|I don't see the card"),
+        (WAITING, look_up("everything"), "I already approved it|why hasn't it booked?"),
+        (BOOKED, cancel("F"), "can you cancel my flight?"),
+        (BOOKED, cancel("H"), "cancel PRACTICE-7K2M9Q|please cancel booking ref practice-7k2m9q"),
+        (BOOKED, cancel("F", "H"), "cancel the trip, my mum is in hospital"),
+        (BOOKED, look_up("everything"), "whats my conf number|is this a real booking?|how much did I pay?"),
     ],
 )
 def test_requests(setting, call, sentences):

@@ -16,7 +16,9 @@ I don't want a bot, I want an actual person
 how do I contact support?
 Tell staff that Tuesday works for us
 is there anyone I can talk to?
-can a human check this for me"""
+can a human check this for me
+can someone call me on [phone number]
+I'd like to make a complaint"""
 NOT_ASKING = """one person
 $900 per person
 add the human rights museum

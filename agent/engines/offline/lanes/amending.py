@@ -16,6 +16,10 @@ WHICH_BOOKING = "Which booking do you mean"
 WHICH_DAY = "Which day should it move to?"
 WHICH_FLIGHT = "Is that for the flight out, the flight home, or both?"
 WHICH_END = "Is that for check-in, check-out, or both?"
+NOTHING_TO_CANCEL = (
+    "I found no such booking that I can cancel, so nothing has changed. If you booked it with a seller, "
+    "cancel there. To take it out of the plan, ask me to remove it."
+)
 
 _REFUND = r"(?:an? )?(?:full )?refund(?:ed)?|money back|reimburse\w{0,4}"
 _CANCEL = rf"(?:an? )?cancell?(?:ation|ed|ing)?|call (?:it |\w{{2,3}} trip )?off|un-?book|void|{_REFUND}"
@@ -23,7 +27,8 @@ _DROP = r"remove|drop|delete|scrap|ditch|get rid of|(?:don't|won't|no longer) (?
 _REGRET = (
     r"(?:can't|won't|not) (?:go(?:ing)?|make it|travel(?:l?ing)?|com(?:e|ing))|plans (?:have )?changed"
     r"|changed? (?:of plans?|(?:my|our) minds?)|something came up|any ?more|after all|unfortunately"
-    r"|(?:i'm|we're|(?:my|our) \w{2,12} is) (?:ill|sick|unwell)"
+    r"|(?:i'm|we're|(?:my|our) \w{2,12} is) (?:ill|sick|unwell|in (?:the )?hospital)"
+    r"|(?:my|our) \w{2,12} (?:has )?(?:died|passed away)|(?:a )?(?:family |medical )?emergency"
 )
 _CHANGE = (
     r"chang(?:e|ed|ing)|mov(?:e|ed|ing)|reschedul(?:e|ed|ing)|re-?book|shift|switch|modify|amend|alter|make"
@@ -53,6 +58,9 @@ def read_cancellation(message: Message, setting: Setting) -> list[Step]:
         return []
     found = named.among(setting.bookings, setting.plan)
     if not found:
+        if outright and named.kinds and message.says("my|our"):
+            # They take it to be booked, so a word that it was removed would read as a cancellation.
+            return [Call("get_bookings", {"about": named.about}), NOTHING_TO_CANCEL]
         speaks_of_one = named.every or message.says(rf"{_REFUND}|bookings?|reservations?")
         return [Call("get_bookings", {"about": named.about})] if speaks_of_one else []
     if named.is_vague and (subject := naming.last_subject(setting)):

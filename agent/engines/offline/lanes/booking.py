@@ -38,7 +38,7 @@ _BOOK = (
     r"book|reserve|buy|purchase|pay(?: for)?|(?:make|complete|finali[sz]e|place) (?:the|my|our) "
     r"(?:booking|reservation|purchase|order)s?|(?:proceed|go ahead|continue) (?:with|to) (?:the )?booking"
     r"|(?:proceed|go ahead) with(?= \w{2,5} (?:flights?|hotel|tickets?|room)\b)"
-    r"|get(?= [\w ]{2,30} booked)"
+    r"|get(?= [\w ]{2,30} booked)|lock(?= (?:it|that|them|the \w{4,7}) in\b)"
 )
 _APPROVE = r"approved?|authori[sz]ed?|charge (?:me|it|my card)"
 _AGREE = (
@@ -47,9 +47,14 @@ _AGREE = (
 )
 _OF_IT = r"it|that|this|them|both|all|and|with|(?:the|my) (?:booking|change|cancellation|card|proposal)s?"
 _DECLINE = r"no|nope|nah|never ?mind|forget (?:it|that)|cancel (?:it|that)|not (?:now|yet)|stop|wait"
+_LOST_CARD = (
+    r"(?:where|how) (?:do|can) (?:i|we) (?:approve|confirm|decline)"
+    r"|(?:where(?:'s| is)|(?:don't|can't) (?:see|find)|show(?: me)?) (?:the|a|any) (?:card|approve|button)"
+)
 _REFUSE = r"decline|reject|don't (?:book|buy|reserve|cancel)(?: anything| it| that)?(?: yet)?"
 _REFERENCE = (
-    r"(?:confirmation|booking|reservation|reference|order|ticket) (?:number|code|ref(?:erence)?|id|no|#)s?"
+    r"(?:conf(?:irmation)?|booking|reservation|reference|order|ticket) "
+    r"(?:number|code|ref(?:erence)?|id|no|#)s?"
     r"|confirmation|ref(?:erence)?s?|pnr|(?:record )?locator"
 )
 _ASKING = (
@@ -64,6 +69,11 @@ _LOOK_UPS = (
     r"(?<=my |ur |ny )(?:\w{4,8} )?(?:bookings?|reservations?)|^(?:bookings|reservations)|booking status",
     r"(?:what|which)(?= \w{4,8} (?:am i|are we|do (?:i|we) have)\b)|(?<=my |ur )tickets",
     r"(?:free[ -])?cancell?ation deadlines?",
+    r"(?:is|was) (?:it|this|that) (?:an? )?(?:real|actual|practice|test) (?:booking|ticket|reservation)",
+    r"(?:has|did) (?:my|our|the) refund (?:go(?:ne)?|come) through",
+    r"how much (?:did (?:i|we) pay|have (?:i|we) paid)",
+    r"(?:i|we)(?:'ve| have)? (?:already |just )?(?:approved|(?:pressed|clicked) approve)",
+    r"why (?:has|is|did|was)n't(?= [\w ]{2,20} (?:book(?:ed)?|confirmed))(?: it book)?",
 )
 _LOOK_UP_WORDS = (
     f"{_ASKING} did was were been any anything yet still far confirmed reserved cancelled canceled paid gone "
@@ -102,6 +112,8 @@ def _answered(message: Message, setting: Setting) -> list[Step]:
 
 def _decision(message: Message, setting: Setting) -> list[Step]:
     """What is said about a card leads back to it. A preview or a question keeps its bare yes or no."""
+    if setting.waiting and message.says(_LOST_CARD):
+        return [_SHOW_CARDS]
     outright = rf"{_APPROVE}|{_REFUSE}"
     if message.says(outright) and is_only(message, rf"{outright}|{_AGREE}|{_DECLINE}|{_OF_IT}"):
         return [_SHOW_CARDS]

@@ -32,6 +32,8 @@ _REQUESTS = (
     rf"(?:is there|do you have) {_ANYONE} (?:i|we) (?:can|could) (?:talk|speak) (?:to|with){_ENDS}",
     r"(?:need|want|get me|ask for|help from) a person(?= ?[,.!?]|$| please| now| to help)",
     r"escalate(?: this| it)?(?= ?[,.!?]|$| please)",
+    r"(?:can|could|have) some(?:one|body) (?:please )?(?:call|ring|phone|e-?mail|contact) (?:me|us)",
+    r"(?:make|file|raise|have) a complaint|(?:want|like|need) to complain",
 )
 _ONLY_THAT = re.compile(
     rf"(?:please,? |just )?(?:(?:{_OURS}|a person)[,.!? ]*){{1,4}}(?:(?:please|now)[,.!? ]*){{0,3}}"

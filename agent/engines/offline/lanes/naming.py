@@ -48,10 +48,11 @@ class Named:
     out: bool  # the way out, or check-in
     back: bool
     every: bool
+    references: tuple[str, ...]
 
     @property
     def is_vague(self) -> bool:
-        return not (self.kinds or self.names or self.out or self.back or self.every)
+        return not (self.kinds or self.names or self.references or self.out or self.back or self.every)
 
     @property
     def about(self) -> str:
@@ -64,6 +65,7 @@ class Named:
             for ticket in tickets
             if (not self.kinds or ticket.items[0].kind in self.kinds)
             and (not self.names or any(set(self.names) & _names(item, plan) for item in ticket.items))
+            and (not self.references or ticket.reference in self.references)
         ]
         if self.out != self.back and Kind.STAY not in self.kinds:
             journeys = plan.of_kind(*self.kinds or [Kind.FLIGHT])
@@ -73,6 +75,10 @@ class Named:
 
 
 def take(message: Message, setting: Setting) -> Named:
+    held = (ticket.reference for ticket in setting.bookings if ticket.reference)
+    references = tuple(
+        each for each in held if message.take(rf"(?:ref(?:erence)? )?{re.escape(each.lower())}")
+    )
     known = {
         name for ticket in planned(setting.plan) for i in ticket.items for name in _names(i, setting.plan)
     }
@@ -81,13 +87,16 @@ def take(message: Message, setting: Setting) -> Named:
     if message.says(r"check(?:ing)?[ -]?(?:in|out)") and not kinds:
         kinds = {Kind.STAY}
     back, out = bool(message.take(_BACK)), bool(message.take(_OUT))
-    return Named(frozenset(kinds), tuple(names), out, back, bool(message.take(_ALL)))
+    return Named(frozenset(kinds), tuple(names), out, back, bool(message.take(_ALL)), references)
 
 
 def take_asides(message: Message) -> None:
     """What is to be left alone, and the reason why: "not the hotel", "because the baby is ill"."""
     spared = rf"(?:not|don't \0{{1,12}}|keep) (?:the|my|our) (?:{'|'.join(_KINDS)})(?: yet)?"
     message.take(rf"(?:but |and |(?<=, )){spared}")
+    message.take(
+        r"for (?:me|myself) and my (?:wife|husband|partner)|for my (?:wife|husband|partner) and (?:me|i)"
+    )
     message.take(r"(?:because|since|cos|due to)(?![^.?!]{0,150}\b(?:if|unless)\b)[^.?!]{1,150}")
 
 

@@ -2,10 +2,12 @@
 
 import re
 
+from agent.engines.offline.placeholders import in_words
 from agent.engines.offline.reading import Call, Setting, Step
 from agent.engines.offline.text import COUNT, Message
 
 LONGEST_QUESTION = 500
+LONGEST_REQUEST = 120
 
 _OPENING = r"(?:^|[,;.!?:] |\b(?:and|but|so|also|hi|hey|ok|okay|please) )"
 _QUESTION = re.compile(
@@ -70,11 +72,28 @@ _MISHAP = (
     r"lost|loses?|missing|stolen|damaged|broken|delayed|never (?:came|arrived)|didn't arrive|locate|track"
     r"|where(?:'s| is| are| my)|no sign|happened to|(?:not|isn't|aren't) here"
 )
+# Voyager can do none of these, so however they are put, the answer is what the policies say.
+_LEFT_TO_THE_AIRLINE = {
+    r"(?:change|correct|fix) (?:the|my|his|her) name on"
+    r"|name (?:on [\w ]{2,20} )?is (?:wrong|misspel\w{1,3})": "correct a name on a ticket",
+    r"(?:my|our) flight (?:was|got|has been) (?:cancell?ed|delayed)|airline (?:has )?cancell?ed": (
+        "airline cancels or delays a flight"
+    ),
+    r"(?:add|buy) (?:an?|one|two|\d|another) (?:extra |checked |hold |more ){0,2}"
+    r"(?:bag|suitcase)s?(?! shop| store)": "add an extra bag",
+}
+_WANTS_MORE = r"so|and|then|move|remove|show"
+_ABOUT_A_NAME = re.compile(r"\b(?i:what|how) about [A-Z][a-z]+ (?:d'|de )?[A-Z]")
 _NOT_ABOUT_BOOKINGS = r"what if (?:i|we) (?:bring|take|brought|took)|insurance|preview"
 
 
 def read(message: Message, setting: Setting) -> list[Step]:
+    message = Message(in_words(message.text, setting))  # "my email is [email]" is no part of the question
     question = message.text[:LONGEST_QUESTION]
+    if len(message.text) <= LONGEST_REQUEST and not (message.says(_PLANNING) or message.says(_WANTS_MORE)):
+        for request, topic in _LEFT_TO_THE_AIRLINE.items():
+            if message.says(request):
+                return [Call("search_policies", {"question": topic})]
     return [Call("search_policies", {"question": question})] if _asks(message, setting) else []
 
 
@@ -89,6 +108,9 @@ def _asks(message: Message, setting: Setting) -> bool:
         return True
     if not is_question:
         return False
+    if _ABOUT_A_NAME.search(message.text):
+        # In lower case every word counts, so Cap Ferrat isn't the cap, and Basic Economy is still a fare.
+        return setting.has_policy_on(message.lower[:LONGEST_QUESTION])
     if message.says(_BAGS) and message.says(_MISHAP):
         return setting.has_policy_on("lost luggage")
     if _is_usual_topic(message):
