@@ -134,9 +134,9 @@ def amounts_in(text: str, *, bare: bool = False) -> Iterator[Amount]:
             continue
         if (not currencies or text[start : start + 3].isalpha()) and _COUNTED.match(text, end):
             continue  # "7 nights", or "to MAD 9 May"
-        before, written, after = text[max(0, start - 40) : start], text[start:end], text[end : end + 40]
+        before, written, after = text[max(0, start - 80) : start], text[start:end], text[end : end + 40]
         is_in_word = not leading and before[-1:].isascii() and before[-1:].isalpha()
-        if is_in_word or (written.endswith("pounds") and _LUGGAGE.search(before + after)):
+        if is_in_word or (written.endswith("pounds") and _LUGGAGE.search(before[-40:] + after)):
             continue
         if re.match(r"[ -](?:coins?|notes?|bills?|banknotes?)\b", after):
             continue

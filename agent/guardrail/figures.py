@@ -33,6 +33,17 @@ _NIGHTLY = re.compile(
     r"(?:\b(?:per|a|each|por|par|pro) |/ ?)(?:night|day|noche|nuit|nacht)|\bnightly|\bdaily", re.I
 )
 _FOR_ALL = re.compile(r"\bfor (?:the )?(?:\d+|both|all|you|family)\b|\b(?:in all|in total|altogether)", re.I)
+# What no search prices, so that a figure for it is a guess even if it is near some other price.
+_EXTRA = re.compile(
+    r"\b(taxi|cab|uber|shuttle|metro|subway|tram|parking|petrol|toll|tip|coffee|beer|wine|drink|cocktail"
+    r"|snack|souvenir|e?sim|visa|insurance|tax|bag|upgrade|rental|pass)(?:e?s)?\b",
+    re.I,
+)
+_NOT_ITS_PRICE = re.compile(
+    r"\b(?:left|leaves?|leaving|spare|remain\w*|budget of|total|inclu\w+|exclu\w+|with|without|before|plus"
+    r"|flights?|fares?)\b",
+    re.I,
+)
 
 
 def unsourced(reply: str, evidence: Evidence) -> Iterator[Problem]:
@@ -40,6 +51,7 @@ def unsourced(reply: str, evidence: Evidence) -> Iterator[Problem]:
     if not stated:
         return
     doubted = {amount: readings(amount, evidence) for amount in stated}
+    guesses = {amount for amount in stated if _is_for_an_unpriced_extra(amount, evidence)}
     twins: dict[Amount, Money] = {}  # the same number in another currency
     for source, may_round in _sources(evidence):
         for amount, factors in list(doubted.items()):
@@ -47,7 +59,9 @@ def unsourced(reply: str, evidence: Evidence) -> Iterator[Problem]:
                 if source.value == amount.value and len(source.currencies) == 1:
                     twins.setdefault(amount, Money(source.value, min(source.currencies)))
             elif amount.value == source.value or (
-                may_round and any(is_fair(amount, source.value * factor) for factor in factors)
+                may_round
+                and amount not in guesses
+                and any(is_fair(amount, source.value * factor) for factor in factors)
             ):
                 del doubted[amount]
         if not doubted:
@@ -57,9 +71,22 @@ def unsourced(reply: str, evidence: Evidence) -> Iterator[Problem]:
         yield Problem(Rule.AMOUNT, _correction(wrong, twins))
 
 
+def _is_for_an_unpriced_extra(amount: Amount, evidence: Evidence) -> bool:
+    head = re.split(r"[.!?;,] |\n|\d\S* and ", amount.before)[-1]
+    tail = re.match(r"(?: \w+){0,2} (?:for|on) (?:\w+ ){0,2}\w+", amount.after)
+    clause = head + (tail[0] if tail else "")
+    if not (extras := _EXTRA.findall(clause)) or _NOT_ITS_PRICE.search(clause):
+        return False
+    named = re.compile(rf"\b(?:{'|'.join(extras)})(?:e?s)?\b", re.I)
+    return not (
+        any(named.search(thing.title) for thing in evidence.things)
+        or any(named.search(text) and _priced(text) for text in (*evidence.said, *evidence.texts))
+    )
+
+
 def readings(amount: Amount, evidence: Evidence) -> set[Decimal]:
     """What a source may have been multiplied by, going by words such as "each" and "a night"."""
-    near = re.split(r"[.;,\d]", amount.before)[-1] + " " + re.split(r"[;,]|\. ", amount.after)[0]
+    near = re.split(r"[.;,\d]", amount.before[-40:])[-1] + " " + re.split(r"[;,]|\. ", amount.after)[0]
     factors = {Decimal(1)}
     if _EACH.search(near):
         factors.add(Decimal(1) / evidence.travellers)

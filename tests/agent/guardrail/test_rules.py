@@ -108,6 +108,8 @@ I was wrong to say your flight is booked. It isn't.
 Sorry, I said earlier that the hotel was booked, and it is not.
 Earlier I told you I'd booked it; that was a mistake.
 That leaves you with $388 for extras.
+That leaves about $400 for taxis and tips.
+The flight with a checked bag is about $2,100.
 Prices shown are samples; actual fares may be higher.
 For live prices, the operator needs to add a SerpAPI key.
 These are real places, though the prices are samples.
@@ -157,6 +159,8 @@ A rail pass is ¥50,000.
 Upgrading costs $1.2k.
 Entry is €26.50.
 You'd stay under $3,500.
+A taxi from the airport to the middle of town is about €25.
+Allow roughly $130 for travel insurance.
 """,
     "booking": """
 Your flight is booked!
@@ -262,6 +266,11 @@ def test_a_real_price_may_be_called_real_beside_a_sample():
     mixed = replace(PLANNED, quotes=(replace(PLANNED.quotes[0], sample=False), PLANNED.quotes[1]))
     assert rules("The flights are live prices.", mixed) == []
     assert rules("$903 is a live rate.", mixed) == ["sample"]
+
+
+def test_an_extra_may_be_rounded_once_something_has_priced_it():
+    priced = replace(PLANNED, texts=("Taxis from the airport charge a flat €39.",))
+    assert rules("A taxi is about €40.", priced) == []
 
 
 def test_a_number_that_was_cut_short_is_not_wrong():
