@@ -1,5 +1,6 @@
 """Known people's names in a text, in any case and with or without accents."""
 
+import itertools
 import re
 import unicodedata
 from collections import defaultdict
@@ -11,6 +12,7 @@ from agent.privacy.spans import MARKS, PLACEHOLDER, Kind, Span
 from providers.atlas.spelling import name_key
 
 MOST_WORDS = 8
+MOST_WEIGHED = 500  # mentions in one text. Weighing one is slow, so any more are taken for the person.
 
 _LETTER = r"[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ\u0300-\u036f]"
 _WORD = re.compile(rf"{_LETTER}++(?:'(?![sS]\b){_LETTER}++)*+")
@@ -74,14 +76,17 @@ class Names:
             return
         text = PLACEHOLDER.sub(lambda mark: "\0" * len(mark[0]), text)
         words, at = list(_WORD.finditer(text)), 0
+        mentions = itertools.count()
         while at < len(words):
-            count, marks = self._longest(text, words, at)
+            count, marks = self._longest(text, words, at, mentions)
             if count:
                 mark = next(iter(marks)) if len(marks) == 1 else MARKS[Kind.NAME]
                 yield Span(words[at].start(), words[at + count - 1].end(), Kind.NAME, mark)
             at += count or 1
 
-    def _longest(self, text: str, words: list[re.Match[str]], at: int) -> tuple[int, set[str]]:
+    def _longest(
+        self, text: str, words: list[re.Match[str]], at: int, mentions: Iterator[int]
+    ) -> tuple[int, set[str]]:
         """How many words from here are a name, and whose."""
         found: tuple[int, set[str]] = (0, set())
         key = ""
@@ -96,7 +101,7 @@ class Names:
             key = longer
             if forms := self._marks.get(key):
                 form = max(forms)
-                if self._is_meant(text, words, at, index, form):
+                if next(mentions) >= MOST_WEIGHED or self._is_meant(text, words, at, index, form):
                     found = index - at + 1, forms[form]
         return found
 

@@ -6,6 +6,7 @@ import pytest
 
 from agent.engines.offline import placeholders
 from agent.engines.offline.understanding import understand
+from agent.privacy.names import MOST_WEIGHED, Names
 from agent.privacy.redactor import Redactor
 from benchmarks import redaction
 from providers.orders import Passport
@@ -114,3 +115,8 @@ def test_the_offline_engine_reads_past_placeholders(text, adults):
 def test_details_alone_are_answered_with_where_they_belong():
     reading = understand("My passport number is [passport number].", planned("Barcelona"))
     assert (reading.steps, reading.update) == ([placeholders.NOT_NEEDED], {})
+
+
+def test_too_many_mentions_to_weigh_are_all_taken_out():
+    names = Names({"[Passenger 1]": ("Florence", "Example")})
+    assert len(list(names.find("to Florence; " * (MOST_WEIGHED + 3)))) == 3
