@@ -13,7 +13,7 @@ from agent.models import Turn
 from agent.tools import lookups
 from agent.tools.arguments import Id
 from agent.tools.base import ToolContext, ToolResult, tool
-from trips.bookings import proposals
+from trips.bookings import audit, proposals
 from trips.bookings.models import Proposal
 from trips.passengers import roster
 from trips.planning import summary
@@ -21,6 +21,7 @@ from trips.planning.plan import Item, PlanError
 from trips.planning.updates import Arguments
 
 MAX_AT_ONCE = 20
+WITHDRAWN = "This was withdrawn, because the reply was stopped. Ask again if you still want it."
 
 Placeholder = Annotated[str, StringConstraints(max_length=30)]
 
@@ -143,5 +144,5 @@ def _require_lease(context: ToolContext, began: datetime) -> None:
     if not attempt.filter(status=Turn.Status.RUNNING, stop_requested=False).exists():
         for proposal in proposals.undecided(context.access):
             if proposal.created_at >= began:
-                proposals.decline(context.access, proposal.pk)
+                audit.move(proposal, Proposal.Status.DECLINED, None, outcome=WITHDRAWN)
         raise LeaseLost

@@ -143,7 +143,7 @@ async def test_a_stopped_turn_leaves_nothing_to_approve(access, monkeypatch):
 
     monkeypatch.setattr(proposals, "book", overtaken)
     turn = await Chat(access).say("book everything")
-    await until(Proposal.objects.filter(status="declined").exists)
+    await until(Proposal.objects.filter(outcome__contains="the reply was stopped").exists)
     assert (turn.status, await quickly(proposals.undecided, access)) == ("stopped", [])
 
 
