@@ -127,6 +127,9 @@ class ModelCall(models.Model):
     """One request to Claude. It holds no text, and outlives its trip, because the money was spent."""
 
     turn = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="model_calls")
+    step = models.ForeignKey(
+        ToolCall, models.SET_NULL, null=True, related_name="model_calls", help_text="For a specialist's call."
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     model = models.CharField(max_length=200)
     input_tokens = models.PositiveIntegerField(default=0, help_text="Neither read from nor put in the cache.")

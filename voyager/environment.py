@@ -9,6 +9,7 @@ import re
 import secrets
 import tempfile
 from datetime import time
+from decimal import Decimal
 from importlib.metadata import version
 from pathlib import Path
 
@@ -44,6 +45,13 @@ def number(name: str, default: int) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {value!r}.")
     return int(value)
+
+
+def dollars(name: str, default: str) -> Decimal:
+    value = text(name, default).removeprefix("$")
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", value):
+        raise ImproperlyConfigured(f"{name} must be a sum in US dollars, such as 2.50, not {value!r}.")
+    return Decimal(value)
 
 
 def money(name: str) -> Money | None:

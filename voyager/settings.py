@@ -21,6 +21,10 @@ VOYAGER_MAX_MESSAGE_CHARS = env.number("VOYAGER_MAX_MESSAGE_CHARS", 4000)
 VOYAGER_MESSAGES_PER_MINUTE = env.number("VOYAGER_MESSAGES_PER_MINUTE", 20)
 VOYAGER_CONFIRMATIONS_PER_HOUR = env.number("VOYAGER_CONFIRMATIONS_PER_HOUR", 20)
 VOYAGER_REQUESTS_PER_MINUTE = env.number("VOYAGER_REQUESTS_PER_MINUTE", 600)
+# US dollars spent on Claude: by one turn, by one traveller in a day, and by everyone in a day.
+VOYAGER_TURN_COST = env.dollars("VOYAGER_TURN_COST", "1.50")
+VOYAGER_USER_DAILY_COST = env.dollars("VOYAGER_USER_DAILY_COST", "5")
+VOYAGER_DAILY_COST = env.dollars("VOYAGER_DAILY_COST", "25")
 ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL")
 VOYAGER_MAP_TILES = maps.tiles(
@@ -96,7 +100,9 @@ INSTALLED_APPS = [
     "trips.accounts",
     "trips.bookings",
     "trips.escalations",
+    "trips.memory",
     "trips.passengers",
+    "trips.tastes",
     "providers",
     "providers.knowledge",
     "allauth",

@@ -32,6 +32,8 @@ urlpatterns = [
     path("trips/<slug:trip_id>/", include("trips.urls")),
     path("trips/<slug:trip_id>/bookings/", include("trips.bookings.urls")),
     path("passengers/", include("trips.passengers.urls")),
+    path("memory/", include("trips.memory.urls")),
+    path("tastes/", include("trips.tastes.urls")),
     path("policies/", include("providers.knowledge.urls")),
     path("calendar/<slug:token>/trip.ics", feed, name="calendar_feed"),
     path("accounts/", include("trips.accounts.urls")),

@@ -3,14 +3,31 @@
 from collections.abc import Mapping
 from typing import Any
 
-from agent.tools import booking, editing, human, planning, policy, searching, weather, web
+from agent.tools import (
+    booking,
+    delegating,
+    destinations,
+    editing,
+    guides,
+    human,
+    memory,
+    planning,
+    policy,
+    searching,
+    weather,
+    web,
+)
 from agent.tools.base import Tool
 from providers.queries import WebQuery
 from providers.sources import registry
 
+_MODULES = (
+    *(planning, searching, editing, weather, web, guides, destinations, delegating),
+    *(booking, policy, human, memory),
+)
 TOOLS: Mapping[str, Tool[Any]] = {
     definition.name: definition
-    for module in (planning, searching, editing, weather, web, booking, policy, human)
+    for module in _MODULES
     for definition in vars(module).values()
     if isinstance(definition, Tool)
 }

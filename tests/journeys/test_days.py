@@ -118,6 +118,7 @@ def test_reading_and_rearranging_the_days(open_page, server, size):
     pointer.drop_on(visits.first)
     expect(visits.first).to_have_attribute("data-item", first)
 
+    toast.get_by_label("Dismiss").click()  # the drop's, which also says "Moved"
     choose(day.locator(f"[data-item={second}]"), "Move earlier")
     expect(toast).to_contain_text("Moved")
     expect(day.locator(f"[data-item={second}] summary")).to_be_focused()

@@ -16,7 +16,8 @@ from agent.tools.base import Tool
 
 @cache
 def system_prompt() -> str:
-    return files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
+    parts = sorted(files(__package__).joinpath("prompt").iterdir(), key=lambda part: part.name)
+    return "\n".join(part.read_text(encoding="utf-8") for part in parts if part.name.endswith(".md"))
 
 
 def definitions(tools: Mapping[str, Tool[Any]], claudes_own: Sequence[Block]) -> str:

@@ -1,0 +1,1 @@
+"""Where to go, for a traveller who doesn't know yet."""

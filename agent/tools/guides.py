@@ -1,0 +1,1 @@
+"""What travel guides and calendars say about a place."""

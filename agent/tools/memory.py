@@ -1,0 +1,1 @@
+"""Remembering and forgetting, on the traveller's own word."""

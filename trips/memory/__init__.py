@@ -1,0 +1,1 @@
+"""What Voyager remembers of a traveller from trip to trip. It is theirs alone."""

@@ -1,0 +1,1 @@
+"""What a traveller's choices say about the options that they prefer."""
