@@ -1,5 +1,6 @@
 """The plan, the budget and the ledger agree, whatever is done to a trip after it is booked."""
 
+import json
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,8 +11,9 @@ from providers.money import Money
 from tests.page_kit import START, Page, planned
 from tests.trips.bookings.kit import booked, first, is_changeable
 from tests.trips.bookings.test_gate import change, undo
-from trips import changes, drafting
+from trips import changes, drafting, previews
 from trips.bookings import commit, proposals
+from trips.exports.tripfile import importing, reading, writing
 from trips.planning import edits
 from trips.planning.budget import budget_of
 from trips.planning.legs import flight_query, legs_of
@@ -132,3 +134,24 @@ def test_what_is_not_refunded_stays_in_the_budget(user, client):
     replan(access, pace="relaxed")
     assert "Not refunded: Berlin to Prague" in Page(client, access).tab("budget")
     assert book(access, first(access, Kind.GROUND), reference="K8", amount=PAID) != booking
+
+
+def test_a_what_if_and_a_trip_file_keep_the_sums_but_book_nothing(user, client):
+    access, now = planned(user, "Prague", origin="Berlin"), timezone.now()
+    update = BriefUpdate.model_validate({"pace": "relaxed"})
+    early = drafting.what_if(plan_of(access), "Slower", update, Searches(access.trip), now)
+    train = book(access, first(access, Kind.GROUND), reference="K7Q2", amount=PAID)
+    commit.approve(access, proposals.cancel(access, train.pk).pk, amount=PAID / 2)
+    stay = booked(access, Kind.STAY)
+    with pytest.raises(PlanError, match="has changed since"):
+        changes.apply(access, lambda plan: previews.applying(access, plan, early.pk))
+    late = drafting.what_if(plan_of(access), "Slower", update, Searches(access.trip), now)
+    changes.apply(access, lambda plan: previews.applying(access, plan, late.pk))
+    assert first(access, Kind.STAY).reference == stay.reference
+
+    page = Page(client, access)
+    copy = importing.imported(
+        reading.read(json.dumps(writing.dump(page.plan, now=now)).encode()), now=now
+    ).plan
+    assert budget_of(copy).total == budget_of(page.plan).total
+    assert not any(item.booked for item in copy.items)
