@@ -132,5 +132,5 @@ class ModelCallAdmin(LogAdmin):
         "cache reads": Sum("cache_read_tokens"),
         "output tokens": Sum("output_tokens"),
         "cost (USD)": Sum("cost"),
-        "unpriced calls": Count("pk", filter=Q(cost=None)),
+        "unpriced calls": Count("pk", filter=Q(unpriced=True)),
     }

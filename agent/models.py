@@ -30,7 +30,7 @@ class Turn(models.Model):
     reply = models.TextField(blank=True, help_text="Markdown, as the engine wrote it.")
     correction = models.TextField(blank=True, help_text="What the guardrail found wrong with the reply.")
     notice = models.TextField(
-        blank=True, help_text="Voyager's own word to the traveller: why it ended early."
+        blank=True, help_text="Voyager's own word: why it ended early, or why Claude didn't answer."
     )
     asked = models.BooleanField(default=False, help_text="It ended on a question that planning waits for.")
     as_of = models.DateTimeField(default=timezone.now, help_text="The time that the engine takes as now.")
@@ -138,16 +138,16 @@ class ModelCall(models.Model):
     output_tokens = models.PositiveIntegerField(default=0)
     thinking_tokens = models.PositiveIntegerField(default=0, help_text="Part of the output.")
     web_searches = models.PositiveIntegerField(default=0, help_text="Claude's own, which are paid for apart.")
-    cost = models.DecimalField(
-        "cost (USD)", max_digits=12, decimal_places=6, null=True, help_text="Unknown for an unlisted model."
-    )
+    cost = models.DecimalField("cost (USD)", max_digits=12, decimal_places=6, default=0)
+    unpriced = models.BooleanField(default=False, help_text="An unlisted model, counted at a cautious price.")
     milliseconds = models.PositiveIntegerField("latency (ms)")
     stop_reason = models.CharField(max_length=64, blank=True)
     error = models.CharField(max_length=200, blank=True)
-    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True, help_text="When it ended.")
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(name="model_call_user_day", fields=["user", "created_at"])]
 
     def __str__(self) -> str:
         return f"Call {self.pk} to {self.model}"

@@ -40,7 +40,11 @@ async def stream(
             async for event in events:
                 if event.type in ("message_start", "message_delta"):
                     call.usage = events.current_message_snapshot.usage.to_dict()
+                    call.unreported = 0
+                elif event.type == "input_json":
+                    call.unreported += len(event.partial_json)
                 elif event.type == "text":
+                    call.unreported += len(event.text)
                     yield event.text
                 elif event.type == "content_block_start" and event.content_block.type == web_search.CALL:
                     before_search()

@@ -5,8 +5,10 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import Any
 
+from django.conf import settings
+
 from agent.engines.base import EngineError
-from agent.models import ModelCall, Turn
+from agent.models import ModelCall, ToolCall, Turn
 from agent.storable import storable_text
 
 Block = dict[str, Any]
@@ -21,8 +23,10 @@ PRICES = {
     "claude-sonnet-5-5": ("2", "10", "0.20"),
     "claude-opus-5": ("5", "25", "0.50"),
 }
+CAUTIOUS_PRICES = ("10", "50", "1")  # for any other model: above all of those
 CACHE_WRITE_FACTOR = Decimal("1.25")  # for the five-minute cache, the only one used
 WEB_SEARCH_PRICE = Decimal("0.01")
+CHARACTERS_A_TOKEN = 4
 
 
 class Remedy(Enum):
@@ -52,24 +56,33 @@ class Call:
     stop_reason: str = ""
     usage: dict[str, Any] = field(default_factory=dict)
     web_searches: int = 0  # those seen to finish, for when the usage never comes
+    unreported: int = 0  # characters of output that no usage has counted yet
     error: str = ""  # a status and a type, never the API's message, which may quote the request
 
 
 def log_call(
-    call: Call, milliseconds: int, *, turn_id: int | None = None, user_id: int | None = None
+    call: Call,
+    milliseconds: int,
+    *,
+    turn_id: int | None = None,
+    user_id: int | None = None,
+    step_id: int | None = None,
 ) -> None:
+    """The turn and the step may have been deleted meanwhile, with their trip."""
     turn = Turn.objects.filter(pk=turn_id).first() if turn_id else None
     billed = (call.usage.get("server_tool_use") or {}).get("web_search_requests") or 0
     row = ModelCall(
         turn=turn,
+        step=ToolCall.objects.only("pk").filter(pk=step_id).first() if step_id else None,
         user_id=turn.author_id if turn else user_id,
         model=call.model[:200],
         input_tokens=call.usage.get("input_tokens") or 0,
         cache_write_tokens=call.usage.get("cache_creation_input_tokens") or 0,
         cache_read_tokens=call.usage.get("cache_read_input_tokens") or 0,
-        output_tokens=call.usage.get("output_tokens") or 0,
+        output_tokens=max(call.usage.get("output_tokens") or 0, call.unreported // CHARACTERS_A_TOKEN),
         thinking_tokens=(call.usage.get("output_tokens_details") or {}).get("thinking_tokens") or 0,
         web_searches=max(billed, call.web_searches),
+        unpriced=_prices_of(call.model) is None,
         milliseconds=milliseconds,
         stop_reason=storable_text(call.stop_reason)[:64],
         error=storable_text(call.error)[:200],
@@ -78,10 +91,14 @@ def log_call(
     row.save()
 
 
-def cost_of(call: ModelCall) -> Decimal | None:
-    if call.model not in PRICES:
-        return None
-    sent, received, cached = map(Decimal, PRICES[call.model])
+def _prices_of(model: str) -> tuple[str, ...] | None:
+    """The operator's own prices come first."""
+    own = getattr(settings, "VOYAGER_MODEL_PRICES", None)
+    return own if own and model == settings.VOYAGER_MODEL else PRICES.get(model)
+
+
+def cost_of(call: ModelCall) -> Decimal:
+    sent, received, cached = map(Decimal, _prices_of(call.model) or CAUTIOUS_PRICES)
     fresh = call.input_tokens + call.cache_write_tokens * CACHE_WRITE_FACTOR
     tokens = fresh * sent + call.output_tokens * received + call.cache_read_tokens * cached
     return tokens / 1_000_000 + call.web_searches * WEB_SEARCH_PRICE
