@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints
 
 from agent.tools.base import ToolContext, ToolResult, tool
+from agent.tools.quoting import block_quote, literal
 from providers.knowledge import cap, retrieval
 from providers.knowledge.models import CAP_SLUG, Collection, Passage
 from providers.offers import FlightOffer, StayOffer
@@ -76,7 +77,7 @@ def _own_conditions(question: str, plan: Plan) -> Iterator[str]:
         relevant = [topic for topic in topics if item.kind in _TOPICS[topic][1]]
         if relevant and not item.journey and isinstance(item.offer, FlightOffer | StayOffer):
             stated = dict.fromkeys(sentence for topic in relevant for sentence in _on(topic, item.offer))
-            yield f"{_named(item)}: {_literal(' '.join(stated))}"
+            yield f"{_named(item)}: {literal(' '.join(stated))}"
 
 
 def _on(topic: str, offer: FlightOffer | StayOffer) -> list[str]:
@@ -91,14 +92,14 @@ def _on(topic: str, offer: FlightOffer | StayOffer) -> list[str]:
 def _named(item: Item) -> str:
     sample = " (a sample, so its conditions are made up)" if item.is_sample else ""
     fare = item.offer.fare if isinstance(item.offer, FlightOffer) else ""
-    return f"**Your {item.kind}, {_literal(', '.join(filter(None, (item.title, fare))))}**{sample}"
+    return f"**Your {item.kind}, {literal(', '.join(filter(None, (item.title, fare))))}**{sample}"
 
 
 def _quoted(passage: Passage) -> list[str]:
-    source = f"From [{_literal(str(passage))}]({passage.get_absolute_url()})"
+    source = f"From [{literal(str(passage))}]({passage.get_absolute_url()})"
     return [
         f"{source}, {EXAMPLE}:" if passage.document.is_example else f"{source}:",
-        "\n>\n".join(f"> {_literal(line)}" for line in passage.text.splitlines()),
+        block_quote(passage.text),
     ]
 
 
@@ -113,8 +114,3 @@ def _cited(passage: Passage) -> dict[str, Any]:
 
 def _mentions(text: str, pattern: str) -> bool:
     return re.search(rf"(?i)\b(?:{pattern})\b", text) is not None
-
-
-def _literal(text: str) -> str:
-    """One line that Markdown will show as it is."""
-    return re.sub(r"[\\`*_\[\]<>#|~&]", r"\\\g<0>", " ".join(text.split()))

@@ -14,6 +14,7 @@ LONGEST_DOCUMENT = 300_000
 MAX_PASSAGES = 1000
 HEADING_WEIGHT = 3  # a word in a heading counts as this many in the text
 CAP_SLUG = "spending-cap"
+WIKIVOYAGE = "Wikivoyage"
 
 
 class Collection(models.TextChoices):
@@ -35,6 +36,7 @@ class Document(models.Model):
         default=False,
         help_text="Its page, and each answer that cites it, say so. Untick it once the text is your own.",
     )
+    source = models.CharField(max_length=100, blank=True, help_text="Who is credited in each answer.")
     source_url = models.URLField(max_length=500, blank=True)
     licence = models.CharField(max_length=100, blank=True)
     updated_at = models.DateTimeField("updated", auto_now=True)
@@ -106,6 +108,37 @@ class Policy(Document):
         verbose_name_plural = "policies"
 
 
+class GuideManager(models.Manager["Guide"]):
+    def get_queryset(self) -> models.QuerySet["Guide"]:
+        return super().get_queryset().filter(collection=Collection.GUIDES)
+
+
+class Guide(Document):
+    objects = GuideManager()  # type: ignore[misc]
+
+    class Meta:
+        proxy = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.collection = Collection.GUIDES
+        super().save(*args, **kwargs)
+
+
+class GuideFetch(models.Model):
+    """When Wikivoyage is next to be asked about a place, and how it went last time."""
+
+    place_id = models.CharField(primary_key=True, max_length=40)
+    due_at = models.DateTimeField("next try")
+    failures = models.PositiveIntegerField("failures in a row", default=0)
+    outcome = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        verbose_name_plural = "guide fetches"
+
+    def __str__(self) -> str:
+        return self.place_id
+
+
 class Passage(models.Model):
     """Made afresh at each save of its document, so nothing should keep its id."""
 
@@ -116,6 +149,7 @@ class Passage(models.Model):
     subject = models.TextField(help_text="The terms of its title and headings.")
     terms = models.TextField(help_text="All its terms, each with a space on both sides.")
     length = models.PositiveIntegerField(help_text="In terms.")
+    vector = models.BinaryField(null=True, help_text="Its embedding, once the optional extra has made one.")
 
     class Meta:
         ordering = ["pk"]
@@ -124,8 +158,10 @@ class Passage(models.Model):
         return ": ".join(dict.fromkeys(filter(None, (self.document.title, self.heading))))
 
     def get_absolute_url(self) -> str:
-        """Voyager's anchors hold only on its own pages."""
+        """Voyager's anchors hold only on its own pages. A Wikivoyage heading starts with its section."""
         url = self.document.get_absolute_url()
+        if self.document.source == WIKIVOYAGE and self.heading:
+            return f"{url}#{quote(self.heading.partition(':')[0].replace(' ', '_'))}"
         return f"{url}#{quote(self.anchor)}" if url.startswith("/") else url
 
 

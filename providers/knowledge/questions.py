@@ -45,6 +45,56 @@ _INCIDENTAL = """
 """
 
 
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    idioms: dict[str, str]
+    synonyms: tuple[str, ...]
+    incidental: str
+
+
+OF_POLICIES = Vocabulary(_IDIOMS, _SYNONYMS, _INCIDENTAL)
+OF_GUIDES = Vocabulary(
+    {
+        r"drinkable|potable|safe to drink": "drink",
+        r"public transport\w*": "transit",
+        r"(?:city|town) cent(?:re|er)": "centre",
+        r"wi-fi": "wifi",
+        r"(?:how|what) (?:much|about)|how long|how far": "",
+    },
+    (
+        "centre center downtown",
+        "neighbourhood neighborhood district area quarter",
+        "metro subway underground tube",
+        "transit transport transportation",
+        "tram trolley streetcar",
+        "taxi cab uber",
+        "bike bicycle cycling",
+        "train rail railway",
+        "tip gratuity",
+        "safe dangerous crime safety",
+        "scam tout hustler",
+        "cost price fare expensive",
+        "cash atm money",
+        "wifi internet",
+        "plug socket adapter adaptor voltage electricity",
+        "language speak talk spoken",
+        "weather climate",
+        "stay sleep hotel accommodation",
+        "eat food restaurant dish cuisine",
+        "shop buy",
+        "toilet restroom",
+        "child kid",
+        "etiquette custom respect manners",
+    ),
+    """
+    able actually best better city come common customary easy expect explain famous find get give go good
+    guide happen hello help hey hi kind know known like local look make many mean much near need normal now ok
+    okay people place please possible really recommend say sort sure take tell thank thing think time tourist
+    town travel trip try use usual visit visitor want way wonder work worry worth
+    """,
+)
+
+
 @dataclass(frozen=True)
 class Idea:
     term: str
@@ -57,22 +107,23 @@ class Idea:
         return self.synonyms | {self.term}
 
 
-def ideas_in(question: str) -> list[Idea]:
+def ideas_in(question: str, vocabulary: Vocabulary = OF_POLICIES) -> list[Idea]:
     names = set(terms(" ".join(re.findall(r"(?<=[a-z,] )[A-Z]\w+|\b\d\w*", question))))
-    for idiom, meaning in _IDIOMS.items():
+    for idiom, meaning in vocabulary.idioms.items():
         question = re.sub(rf"(?i)\b(?:{idiom})\b", meaning, question)
+    synonyms, incidental = _synonyms(vocabulary), _incidental(vocabulary)
     return [
-        Idea(term, _synonyms().get(term, frozenset()) - {term}, term in _incidental(), term in names)
+        Idea(term, synonyms.get(term, frozenset()) - {term}, term in incidental, term in names)
         for term in list(dict.fromkeys(terms(question)))[:MAX_IDEAS]
     ]
 
 
 @cache
-def _synonyms() -> dict[str, frozenset[str]]:
-    groups = [frozenset(terms(group)) for group in _SYNONYMS]
+def _synonyms(vocabulary: Vocabulary) -> dict[str, frozenset[str]]:
+    groups = [frozenset(terms(group)) for group in vocabulary.synonyms]
     return {term: group for group in groups for term in group}
 
 
 @cache
-def _incidental() -> frozenset[str]:
-    return frozenset(terms(_INCIDENTAL))
+def _incidental(vocabulary: Vocabulary) -> frozenset[str]:
+    return frozenset(terms(vocabulary.incidental))

@@ -25,8 +25,10 @@ def articles(place: Place) -> list[Article]:
     """The place's own page, then its districts'. Empty unless a page is known to be about this place."""
     started = time.monotonic()
     main = _main(place)
-    if main is None:
-        return []
+    return with_parts(main, place, started) if main else []
+
+
+def with_parts(main: Article, place: Place, started: float) -> list[Article]:
     reach = 2 * town_km(place) if place.kind is PlaceKind.TOWN else 2 * _AREA_KM
     found, asked = {main.title: main}, {main.title}
     level = [main]
@@ -34,7 +36,7 @@ def articles(place: Place) -> list[Article]:
         parts = dict.fromkeys(title for article in level for title in article.parts if title not in asked)
         titles = list(parts)[: limit - len(asked)]
         asked.update(titles)
-        level = [each for each in _fetch(titles) if each.title not in found and _km(each, place, 0) <= reach]
+        level = [each for each in fetch(titles) if each.title not in found and _km(each, place, 0) <= reach]
         found |= {article.title: article for article in level}
         if time.monotonic() - started > _PATIENCE_SECONDS:
             break
@@ -49,13 +51,13 @@ def _main(place: Place) -> Article | None:
         "city" if place.kind is PlaceKind.TOWN else "island",
     )
     titles = [name, *(f"{name} ({each})" for each in dict.fromkeys(qualifiers) if each), f"{name} City"]
-    candidates = _fetch(titles)
+    candidates = fetch(titles)
     best = _about(place, candidates)
     if best is None or (best.is_region and place.kind is PlaceKind.TOWN):
         # A disambiguation page, a region or a namesake will link to the other places of that name.
         linked = (title for article in candidates for title in article.links if "/" not in title)
         namesakes = [each for each in linked if each not in titles and set(words(name)) <= set(words(each))]
-        best = _about(place, [*candidates, *_fetch(list(dict.fromkeys(namesakes))[:24])])
+        best = _about(place, [*candidates, *fetch(list(dict.fromkeys(namesakes))[:24])])
     return best
 
 
@@ -70,5 +72,5 @@ def _km(article: Article, place: Place, unknown: float) -> float:
     return article.position.km_to(place.position) if article.position else unknown
 
 
-def _fetch(titles: list[str]) -> list[Article]:
+def fetch(titles: list[str]) -> list[Article]:
     return [Article(title, text) for title, text in _api.pages(titles).items()]

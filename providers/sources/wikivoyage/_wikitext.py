@@ -14,6 +14,7 @@ from providers.geo import Position
 _MAX_PAGE = 600_000  # characters: about twice the longest article
 _MAX_FIELD = 2000
 _TYPES = ("see", "do", "buy", "eat", "sleep")
+LISTING_TEMPLATES = (*_TYPES, "drink", "go", "marker", "listing")
 _UNITS = {"km": "km", "m": "m", "mi": "miles", "ft": "ft", "ha": "ha", "kilometer": "km", "meter": "m"}
 _HEADING = re.compile(r"^(={2,5})([^=\n].*?)=+[ \t]*$", re.MULTILINE)
 _GEO = re.compile(r"\{\{\s*geo\s*\|\s*(?:lat\s*=\s*)?(-?[\d.]+)\s*\|\s*(?:long\s*=\s*)?(-?[\d.]+)", re.I)
@@ -57,6 +58,10 @@ class Article:
     def is_region(self) -> bool:
         return bool(re.search(r"\{\{\s*(outline|usable|guide|star|extra)(region|country)", self.text, re.I))
 
+    @property
+    def is_country(self) -> bool:
+        return bool(re.search(r"\{\{\s*(outline|usable|guide|star)country", self.text, re.I))
+
     @cached_property
     def position(self) -> Position | None:
         """As the page states it, or else the middle of its listings."""
@@ -75,7 +80,7 @@ class Article:
         titles = [title for title in self.links if title.startswith(f"{self.title}/")]
         titles += _links("\n".join(_REGION.findall(self.text)))
         if self.is_region:
-            for section, _, text in self._sections():
+            for section, _, text in self.sections():
                 if re.match(r"cities|towns|villages|other destinations", section, re.I):
                     titles += [first for line in text.splitlines() for first in _links(line)[:1]]
         return sorted(dict.fromkeys(titles), key=lambda title: -self.links.count(title))
@@ -83,13 +88,13 @@ class Article:
     @property
     def prose(self) -> str:
         """What the page says in its own voice, to see which sights it dwells on."""
-        text = "\n".join(text for section, _, text in self._sections() if _is_for_visiting(section))
+        text = "\n".join(text for section, _, text in self.sections() if _is_for_visiting(section))
         return re.sub(r"\{\{\s*(see|do|buy|eat|sleep|listing)\b(?:[^{}]|\{\{[^{}]*\}\})*+\}\}", "", text)
 
     @cached_property
     def listings(self) -> list[Listing]:
         found: list[Listing] = []
-        for section, heading, text in self._sections():
+        for section, heading, text in self.sections():
             if "{{" not in text or not _is_for_visiting(section):
                 continue
             nodes = mwparserfromhell.parse(text, skip_style_tags=True).nodes
@@ -103,7 +108,7 @@ class Article:
                     found.append(_listing(node, after, kind, self.title, section, heading, preamble, order))
         return [listing for listing in found if listing.name]
 
-    def _sections(self) -> Iterator[tuple[str, str, str]]:
+    def sections(self) -> Iterator[tuple[str, str, str]]:
         """Each stretch of text, with its top-level section and the headings below that."""
         lead, *rest = _HEADING.split(self.text)
         yield "", "", lead
@@ -125,7 +130,7 @@ def _links(text: str) -> list[str]:
 def _type_of(template: Template, section: str) -> str:
     name = str(template.name).strip().lower()
     if name in ("listing", "marker"):
-        name = _field(template, "type").lower()
+        name = field(template, "type").lower()
         # A colour may stand for a type, so the section is the better guide.
         if name not in (*_TYPES, "go", "drink", "city", "vicinity"):
             name = section.lower().partition(" ")[0]
@@ -136,7 +141,7 @@ def _rest_of_line(nodes: list[Node]) -> str:
     """Markers, and some listings, are described by the sentence that they stand in."""
     said = ""
     for node in nodes:
-        line, ended, _ = _plain(node).partition("\n")
+        line, ended, _ = plain(node).partition("\n")
         said += line
         if ended:
             break
@@ -153,8 +158,8 @@ def _listing(
     preamble: str,
     order: int,
 ) -> Listing:
-    name, wikipedia = _field(template, "name"), _field(template, "wikipedia")
-    alt, wikidata, url = _field(template, "alt"), _field(template, "wikidata"), _field(template, "url")
+    name, wikipedia = field(template, "name"), field(template, "wikipedia")
+    alt, wikidata, url = field(template, "alt"), field(template, "wikidata"), field(template, "url")
     if re.match(r"(is|was|has|are|offers)\b", after):
         after = f"{name} {after}"
     elif re.match(r"[-–—:.]|[A-Z]", after):
@@ -171,11 +176,11 @@ def _listing(
         order=order,
         name=(name or re.sub(r" \(.*", "", wikipedia.replace("_", " ")))[:120],
         alt=alt[:200],
-        position=_position(_field(template, "lat"), _field(template, "long")),
-        hours=_field(template, "hours"),
-        price=_field(template, "price"),
-        content=_field(template, "content") or after[:1].upper() + after[1:_MAX_FIELD],
-        image=re.sub(r"(?i)^(file|image):", "", _field(template, "image")),
+        position=_position(field(template, "lat"), field(template, "long")),
+        hours=field(template, "hours"),
+        price=field(template, "price"),
+        content=field(template, "content") or after[:1].upper() + after[1:_MAX_FIELD],
+        image=re.sub(r"(?i)^(file|image):", "", field(template, "image")),
         wikidata=wikidata if re.fullmatch(r"Q\d{1,12}", wikidata) else "",
         wikipedia=bool(wikipedia),
         url=url if re.fullmatch(r"https?://[\w.-]+(/[!-~]{0,400})?", url) and not dead_link else "",
@@ -183,25 +188,23 @@ def _listing(
     )
 
 
-def _field(template: Template, name: str) -> str:
+def field(template: Template, name: str) -> str:
     value = template.get(name, None)
-    return tidy("".join(map(_plain, value.value.nodes)))[:_MAX_FIELD] if value is not None else ""
+    return tidy("".join(map(plain, value.value.nodes)))[:_MAX_FIELD] if value is not None else ""
 
 
-def _plain(node: Node) -> str:
+def plain(node: Node) -> str:
     match node:
         case Text():
             return re.sub(r"'{2,}", "", str(node))
         case HTMLEntity():
             return str(node.normalize())
         case Wikilink() if not re.match(r"\s*(file|image|category):", str(node.title), re.I):
-            return "".join(map(_plain, (node.text or node.title).nodes))
+            return "".join(map(plain, (node.text or node.title).nodes))
         case ExternalLink():
-            return (
-                "".join(map(_plain, node.title.nodes)) if node.title else "" if node.brackets else str(node)
-            )
+            return "".join(map(plain, node.title.nodes)) if node.title else "" if node.brackets else str(node)
         case Tag() if str(node.tag) != "ref":
-            return "".join(map(_plain, node.contents.nodes)) if node.contents else " "
+            return "".join(map(plain, node.contents.nodes)) if node.contents else " "
         case Template():
             return _expanded(node)
     return ""
@@ -210,16 +213,18 @@ def _plain(node: Node) -> str:
 def _expanded(template: Template) -> str:
     """Templates for amounts and names keep their meaning. The rest are dropped."""
     name = str(template.name).strip()
-    if name.lower() in (*_TYPES, "marker", "listing"):
-        return _field(template, "name")
-    first = _field(template, "1")
+    if name.lower() in LISTING_TEMPLATES:
+        return field(template, "name")
+    first = field(template, "1")
     if re.fullmatch(r"[A-Z]{3}", name) and first[:1].isdigit():
         return f"{name} {first}"
     if name.lower() == "convert":
-        return f"{first} {_field(template, '2')}"
+        return f"{first} {field(template, '2')}"
     if name.lower() in _UNITS:
         return f"{first} {_UNITS[name.lower()]}"
-    return {"lang": _field(template, "2"), "nowrap": first, "station": first}.get(name.lower(), "")
+    if name.upper() == "IATA":
+        return first
+    return {"lang": field(template, "2"), "nowrap": first, "station": first}.get(name.lower(), "")
 
 
 def _position(lat: str, lon: str) -> Position | None:

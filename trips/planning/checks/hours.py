@@ -132,8 +132,8 @@ def _openings(
         sun = zone, round(position.lat, 1), round(position.lon, 1)
     if not _HOLIDAY.search(text):
         country = ""
-    elif not _has_calendar(country):
-        if not _calendar(country, "", day.year):
+    elif not _hasholiday_calendar(country):
+        if not holiday_calendar(country, "", day.year):
             return None
         # The parser has no calendar for this country, so tell it what today is.
         text, country = _HOLIDAY.sub("Mo-Su", text) if holiday else text, ""
@@ -164,7 +164,7 @@ def _parse(text: str, country: str, sun: tuple[str, float, float] | None) -> Ope
 
 
 @lru_cache(maxsize=300)
-def _has_calendar(country: str) -> bool:
+def _hasholiday_calendar(country: str) -> bool:
     try:
         OpeningHours("PH", country=country)
     except opening_hours.UnknownCountryError:  # type: ignore[attr-defined]
@@ -173,11 +173,11 @@ def _has_calendar(country: str) -> bool:
 
 
 def _holiday(stop: Stop | None, day: date) -> str:
-    return _calendar(stop.place.country, stop.place.region, day.year).get(day, "") if stop else ""
+    return holiday_calendar(stop.place.country, stop.place.region, day.year).get(day, "") if stop else ""
 
 
 @lru_cache(maxsize=256)
-def _calendar(country: str, region: str, year: int) -> dict[date, str]:
+def holiday_calendar(country: str, region: str, year: int) -> dict[date, str]:
     """The region's holidays where the library knows it by that name, and else the country's."""
     for subdivision in (region, None) if region else (None,):
         try:
