@@ -2,6 +2,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from providers import pruning
+from trips import guiding
 from trips.models import Listing
 from trips.warming import Warmer
 from voyager.celery import app
@@ -20,3 +21,8 @@ def prune_searches() -> None:
 @app.task  # type: ignore[untyped-decorator]
 def warm_cache() -> None:
     Warmer(settings.VOYAGER_WARM_LIMIT, unattended=True).warm_likely()
+
+
+@app.task  # type: ignore[untyped-decorator]
+def fetch_guides() -> None:
+    guiding.prepare()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote
 
 from pydantic import Field, StringConstraints
@@ -12,11 +12,11 @@ from agent.tools.quoting import block_quote, literal
 from providers import atlas
 from providers.knowledge import fetching, guides, official
 from providers.knowledge.models import Passage
-from providers.places import Place, country_name
+from providers.places import Place, PlaceKind, country_name
 from trips.planning import summary, words
 from trips.planning.briefing import find_place
 from trips.planning.checks.hours import holiday_calendar
-from trips.planning.plan import days_between
+from trips.planning.plan import Stop, days_between
 from trips.planning.updates import Arguments
 
 MAX_PLACES = 4
@@ -66,7 +66,7 @@ def get_holidays(context: ToolContext, arguments: AboutPlace) -> ToolResult:
     """Public holidays on the trip's days or, for a place that isn't a stop, in the coming year."""
     parts: list[str | list[str]] = []
     for place in _places(context, arguments):
-        stays = [s for s in context.plan.stops if place in (s.place, *_countries([s.place]))]
+        stays = [stop for stop in context.plan.stops if _is_in(stop, place)]
         days = sorted({day for stop in stays for day in days_between(stop.arrive, stop.depart)})
         when = "while you are there" if days else "in the next twelve months"
         days = days or list(days_between(context.today, context.today + timedelta(days=364)))
@@ -87,8 +87,8 @@ def _on(day: date, place: Place) -> str:
     return holiday_calendar(place.country, place.region, day.year).get(day, "")
 
 
-def _countries(places: list[Any]) -> list[Place | None]:
-    return [guides.country_of(place) for place in places if isinstance(place, Place)]
+def _is_in(stop: Stop, place: Place) -> bool:
+    return stop.place == place or (place.kind is PlaceKind.COUNTRY and stop.place.country == place.country)
 
 
 def _places(context: ToolContext, arguments: AboutPlace) -> list[Place]:
@@ -108,7 +108,7 @@ def _official(topics: list[str], context: ToolContext) -> Iterator[str]:
     if official.ENTRY in topics:
         yield "The embassy of the country that you are visiting has the last word."
     if topics and official.is_known(home):
-        yield f"I took your home country to be {country_name(home)}. If not, see your own government's advice."
+        yield f"I took {country_name(home)} for your home. If not, see your own government's advice."
     elif topics:
         yield "See your own government's travel advice too."
 

@@ -8,12 +8,14 @@ from importlib.util import find_spec
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import caches
 from django.db.models import QuerySet
 
 from providers.knowledge.models import Passage
 
 MODEL = "Xenova/all-MiniLM-L6-v2"  # passages store its vectors, so another needs them cleared
 _BATCH = 16
+_RESTING, _REST_SECONDS = "embeddings:resting", 6 * 3600  # after the model couldn't be had
 
 logger = logging.getLogger(__name__)
 _loading = threading.Lock()
@@ -40,6 +42,16 @@ def index(limit: int | None = None) -> int:
     for passage, vector in zip(passages, vectors, strict=True):
         Passage.objects.filter(pk=passage.pk).update(vector=vector.astype("<f4").tobytes())
     return len(passages)
+
+
+def index_unattended(limit: int) -> None:
+    if not is_installed() or caches["default"].get(_RESTING):
+        return
+    try:
+        index(limit)
+    except NoModelError as error:
+        logger.warning("%s", error)
+        caches["default"].set(_RESTING, True, _REST_SECONDS)
 
 
 def likeness(question: str, scope: QuerySet[Passage]) -> dict[int, float]:

@@ -10,7 +10,7 @@ from providers import atlas
 from providers.knowledge import retrieval
 from providers.knowledge.models import Collection, Guide, Passage
 from providers.knowledge.questions import OF_GUIDES, ideas_in
-from providers.places import Place, PlaceKind, country_name
+from providers.places import Place
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +36,8 @@ def keep(place: Place, text: Text) -> str:
 
 
 def country_of(place: Place) -> Place | None:
-    match = atlas.find(country_name(place.country), typos=False, kinds=[PlaceKind.COUNTRY])
-    return match.place if match else None
+    """None for a city-state, which the atlas has as a town."""
+    return atlas.get(f"country-{place.country}")
 
 
 def with_countries(places: Iterable[Place]) -> list[Place]:
