@@ -34,7 +34,7 @@ COVERS = 6
 TRIP_STYLES = [
     *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels")),
     "leaflet/leaflet.css",
-    *(f"css/{name}.css" for name in ("days", "export", "compare", "budget", "bookings")),
+    *(f"css/{name}.css" for name in ("days", "export", "compare", "budget", "bookings", "destinations")),
 ]
 TRIP_SCRIPTS = [
     f"js/{name}.js"
