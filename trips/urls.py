@@ -2,6 +2,7 @@
 
 from django.urls import path, re_path
 
+from trips.destinations.actions import plan_destination
 from trips.views import (
     actions,
     arranging,
@@ -20,6 +21,7 @@ app_name = "trips"
 
 _ACTIONS = {
     "select": actions.select,
+    "plan_destination": plan_destination,
     "remove": actions.remove,
     "pin": actions.pin,
     "shelve": actions.shelve,
@@ -68,6 +70,7 @@ urlpatterns = [
     path("forms/<slug:name>/", sheets.sheet, name="sheet"),
     path("budget/", cards.card, {"kind": "budget"}, name="budget"),
     path("previews/<slug:card_id>/", cards.card, {"kind": "preview"}, name="preview"),
+    re_path(r"^ideas/(?P<card_id>[0-9]{1,18})/$", cards.card, {"kind": "destinations"}, name="destinations"),
     re_path(r"^listings/(?P<card_id>[0-9]{1,18})/$", cards.card, {"kind": "listing"}, name="listing"),
     re_path(r"^listings/(?P<card_id>[0-9]{1,18})/more/$", cards.more, name="more"),
     *(path(f"{name.replace('_', '-')}/", view, name=name) for name, view in _ACTIONS.items()),

@@ -16,6 +16,7 @@ from providers.offers import Offer
 from trips import previews
 from trips.bookings import ledger, proposals
 from trips.bookings.models import Booking
+from trips.destinations import stored
 from trips.models import Trip
 from trips.searches import latest_offers
 
@@ -71,6 +72,7 @@ class OfflineEngine:
             has_policy_on=has_policy_on,
             bookings=tuple(Ticket(each.pk, each.items, each.reference) for each in standing),
             waiting=tuple((proposal.action, proposal.seller) for proposal in proposals.undecided(access)),
+            suggested=stored.choices(trip),
             last_call=_last_call(turns.filter(author=access.user).first()),
         )
 

@@ -33,6 +33,7 @@ class Setting:
     has_policy_on: Callable[[str], bool] = lambda question: False  # operators add topics of their own
     bookings: tuple[Ticket, ...] = ()  # this person's own, that stand
     waiting: tuple[tuple[str, str], ...] = ()  # the action and seller of each of their undecided proposals
+    suggested: tuple[Mapping[str, Any], ...] = ()  # for each place on offer, the brief that plans it
     last_call: "Call | None" = None  # of the last turn, for what "it" means
 
     @property

@@ -1,6 +1,140 @@
-from agent.engines.offline.reading import Setting, Step
-from agent.engines.offline.text import Message
+"""Asking where to go, refining the answer, and taking one of the places suggested."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from agent.engines.offline import days
+from agent.engines.offline.reading import Call, Reading, Setting, Step
+from agent.engines.offline.text import NUMBER, TAKEN, Message, number
+from providers import atlas
+from providers.atlas.spelling import name_key
+from providers.places import PlaceKind
+from trips.destinations.ranking import REGIONS
+from trips.planning import words
+
+TOOL = "suggest_destinations"
+_SOMEWHERE = r"some ?where|any ?where|some ?place"
+_OPEN = (
+    r"where (?:\w{1,8} )?(?:should|can|could|shall|would|do) (?:i|we|you)(?: \w{1,10}){0,3}? (?:go|travel|fly)"
+    r"|where to (?:go|travel)|surprise (?:me|us)|inspire (?:me|us)|where(?:'s| is)(?: it)?(?= (?:warm|hot|sunny))"
+    r"|(?:suggest|recommend)(?: \w{1,10}){0,3}? destinations?"
+    r"|(?:destination|holiday|vacation|trip|travel) (?:ideas|suggestions)"
+    r"|ideas for (?:an?|our|my)(?= (?:\w{1,10} )?(?:trip|holiday|vacation|getaway|honeymoon))"
+)
+_KIND_OF_TRIP = (
+    r"(?:beach|sunny|sun|warm|tropical|city) (?:holiday|vacation|break|getaway|trip|escape|destination|weekend)s?"
+    r"|winter sun"
+)
+_NOT_A_TRIP = (
+    rf"(?:{_SOMEWHERE})(?: \w{{1,12}}){{0,3}}? (?:to|(?:i|we) can) (?:eat|stay|sleep|drink|dine|park|sit|work|buy|shop|have)"
+    r"|dinner|lunch|breakfast|brunch|coffee|drinks?|restaurants?|tonight|nearby|near (?:me|here|the)|luggage|visas?"
+)
+_WITHIN_A_TRIP = (
+    r"hotels?|stay\w{0,3}|rooms?|today|tomorrow|day \d{1,2}|\w{3,6}day(?<!holiday)|morning|afternoon|evening"
+)
+_WISHES: dict[str, dict[str, Any]] = {
+    r"(?:not|isn't|never) (?:too |so |very )?(?:hot|warm)|mild|temperate": {"weather": "mild"},
+    r"(?:not|isn't) (?:too )?cold|(?:escape|away from|out of) the (?:cold|winter|snow)": {"weather": "warm"},
+    r"(?:escape|away from|out of) the heat|cool(?:er)?|cold(?:er)?|chilly": {"weather": "cool"},
+    r"warm(?:th)?": {"weather": "warm"},
+    r"hot(?:ter)?|warmer|tropical": {"weather": "hot"},
+    r"(?:winter )?sun(?:ny|shine)?": {"weather": "warm", "dry": True},
+    r"dry|drier|(?:no|without|not much) rain|not rainy": {"dry": True},
+    r"city(?: break)?(?! of)(?<!mexico city)(?<!york city)(?<!lake city)(?<!kansas city)": {"city": True},
+    r"(?:a )?short(?:[ -]haul)? flights?|short[ -]haul|no long(?:[ -]haul)? flights?|not (?:too )?far"
+    r"|close(?: to home| by)": {"short_flight": True},
+    r"abroad|overseas": {"abroad": True},
+}
+_REFINEMENTS = {
+    "cheaper": r"cheaper|less expensive|too (?:expensive|pricey|dear)|more affordable",
+    "closer": r"(?:closer|nearer)(?: to home)?|too far|shorter (?:flights?|journey)",
+    "different": r"else|different|others?|more (?:ideas|options|places|suggestions)|none of (?:these|those|them)",
+}
+_TAKING = r"(?:(?:ok|okay|yes|let's|we'll|i'll|please|plan|take|pick|choose|do|try|go|to|with|for),? ){0,5}"
 
 
 def read(message: Message, setting: Setting) -> list[Step]:
-    return []
+    last = setting.last_call if setting.last_call and setting.last_call.tool == TOOL else None
+    going_on = bool(last or setting.suggested)
+    if setting.suggested and (taken := _choice(message, setting)):
+        return taken
+    if message.says(_NOT_A_TRIP) or (setting.brief.destinations and message.says(_WITHIN_A_TRIP)):
+        return []
+    is_kind, is_open = message.says(_KIND_OF_TRIP), bool(message.take(_OPEN))
+    somewhere = bool(message.take(_SOMEWHERE))
+    if not (is_kind or is_open or somewhere or going_on):
+        return []
+    wish = _wish(message)
+    refine = next((name for name, cue in _REFINEMENTS.items() if message.take(cue)), None)
+    reading = _the_rest(message, setting)
+    said = reading.update
+    if named := said.pop("destinations", None):
+        match = atlas.find(named[0]["place"])
+        if not (somewhere or is_open) or named[1:] or not match or match.place.kind is not PlaceKind.COUNTRY:
+            return []
+        wish["region"] = match.place.name
+    if reading.search_only or reading.what_if:
+        return []
+    dated = said.keys() & {"month", "start", "nights"}
+    if not going_on and setting.brief.destinations:
+        # With a place already chosen, "somewhere cheaper" is about its hotel and "where should we go" its sights.
+        if not (wish.keys() & {"weather", "region"} or ((is_open or is_kind) and dated)):
+            return []
+    elif not (is_open or is_kind or wish or said or refine) and (reading.unread or not somewhere):
+        return []
+    arguments = wish | ({"brief": said} if said else {})
+    if last and not (is_open or is_kind):
+        arguments = {
+            key: value for key, value in last.arguments.items() if key not in ("brief", "refine")
+        } | arguments
+    if refine:
+        arguments["refine"] = refine
+    return [Call(TOOL, arguments), *reading.notes]
+
+
+def _wish(message: Message) -> dict[str, Any]:
+    wish: dict[str, Any] = {}
+    for match in message.take(rf"(?<!from )(?:(?:in|to|around) )?(?:the )?({'|'.join(REGIONS)})"):
+        if not message.before(match.start(), r"not|outside(?: of)?|but|except"):
+            wish["region"] = match[1]
+    for cue, meaning in _WISHES.items():
+        if message.take(cue):
+            wish = meaning | wish
+    return wish
+
+
+def _the_rest(message: Message, setting: Setting) -> Reading:
+    """The month, budget, party and so on, as the planner reads them."""
+    from agent.engines.offline.understanding import understand  # it imports the lanes
+
+    beach = message.take(r"(?:(?:with|by|on|near) (?:a|the) )?(?:beach(?:es|y)?|seaside)")
+    left = "".join(
+        " " if mark == TAKEN else typed for typed, mark in zip(message.text, message.rest, strict=True)
+    )
+    text = " ".join(left.split())
+    plain = replace(setting, last_call=None, suggested=(), earlier=())
+    reading = understand(text if setting.question else f"A trip {text}", plain)
+    if beach:
+        reading.brief["interests"] = list(dict.fromkeys(["beaches", *reading.brief.get("interests", ())]))
+    return reading
+
+
+def _choice(message: Message, setting: Setting) -> list[Step]:
+    """By its place in the list, or by its name, which the atlas alone might take for a namesake."""
+    text = re.sub(rf"^{_TAKING}|,? (?:please|it is|sounds \w{{1,10}})$", "", message.lower.strip(".!"))
+    pick = re.fullmatch(
+        rf"(?:the )?(?:({days.ORDINAL}|last)(?: (?:one|option|place))?|(?:option |number |#)?({NUMBER}))",
+        text,
+    )
+    choices = setting.suggested
+    if pick and not setting.question:
+        place = number(pick[2]) if pick[2] else len(choices) if pick[1] == "last" else days.ordinal(pick[1])
+        if not 1 <= place <= len(choices):
+            return [f"That list has only {words.count(len(choices), 'place')}."]
+        return [Call("draft_trip", {"brief": choices[place - 1]})]
+    return [
+        Call("draft_trip", {"brief": choice})
+        for choice in choices
+        if name_key(choice["destinations"][0]["place"].split(",")[0]) == name_key(text)
+    ]
