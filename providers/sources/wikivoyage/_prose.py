@@ -16,7 +16,7 @@ _SHORTEST_LISTING = 40  # a bare name says nothing alone, so it stays in its par
 def markdown(article: Article) -> str:
     blocks = []
     for section, subsection, wikitext in article.sections():
-        path = [_text(each) for each in (section, subsection) if each]
+        path = [_text(each) for each in (section, *subsection.split(" / ")) if each]
         prose, listings = _read(wikitext)
         if prose:
             blocks += [*_heading(path), *map(_escaped, prose)]
@@ -51,7 +51,7 @@ def _lines(node: Node, kind: str) -> Iterator[str]:
     elif isinstance(node, Tag) and str(node.tag) == "table":
         for row in re.split(r"\n\|-.*", str(node).partition("\n")[2].removesuffix("|}")):
             cells = (_text(cell).rpartition("|")[2] for cell in re.split(r"(?m)^[|!]\+?|\|\||!!", row))
-            yield f"\n{' · '.join(filter(None, cells))}\n"
+            yield f"\n{' · '.join(cell for cell in cells if cell.strip(' -'))}\n"
     elif not (isinstance(node, Tag) and str(node.tag) in ("gallery", "mapframe", "maplink")):
         yield plain(node)
 

@@ -14,7 +14,7 @@ from providers.geo import Position
 _MAX_PAGE = 600_000  # characters: about twice the longest article
 _MAX_FIELD = 2000
 _TYPES = ("see", "do", "buy", "eat", "sleep")
-LISTING_TEMPLATES = (*_TYPES, "drink", "go", "marker", "listing")
+LISTING_TEMPLATES = (*_TYPES, "drink", "go", "event", "marker", "listing")
 _UNITS = {"km": "km", "m": "m", "mi": "miles", "ft": "ft", "ha": "ha", "kilometer": "km", "meter": "m"}
 _HEADING = re.compile(r"^(={2,5})([^=\n].*?)=+[ \t]*$", re.MULTILINE)
 _GEO = re.compile(r"\{\{\s*geo\s*\|\s*(?:lat\s*=\s*)?(-?[\d.]+)\s*\|\s*(?:long\s*=\s*)?(-?[\d.]+)", re.I)

@@ -17,25 +17,31 @@ _QUESTION = re.compile(
 _REQUEST = (
     rf"(?<!for ){COUNT}[ -](?:days?|nights?|weeks?|weekend) (?:in|at|trip)|weekend in|adults|budget"
     r"|(?:^|(?<=[,;.!?] )|(?<=you )|(?<=please )|(?<=and ))(?:plan|find|search|show|make|change|put|take us)"
-    r"|book(?! ahead| in advance)|reserve|add|remove|move|swap|replace|cancel|what if|instead|look(?:ing)? for"
+    r"|book(?! ahead| in advance)|reserve|add|remove|move|swap|replace|cancel"
+    r"|what if|instead|look(?:ing)? for"
     r"|(?:want|like) to (?:go|visit|fly)|itinerary|cheape(?:r|st) (?:hotels?|flights?)|(?:my|our) bank"
     r"|(?:lost|stolen|missing) (?:\w{1,3} )?(?:bags?|luggage|cards?)"
 )
 _SEARCH = (
     r"flights?|fly|(?:an?|any|which|what|some|good|best|cheap) (?:\w{1,10} )?(?:hotel|hostel|restaurant)s?"
-    r"|(?:hotels|restaurants|attractions|things to (?:do|see)) (?:in|near)|rent(?:al)? (?:a )?car|car (?:rental|hire)"
+    r"|(?:hotels|restaurants|attractions|things to (?:do|see)) (?:in|near)"
+    r"|rent(?:al)? (?:a )?car|car (?:rental|hire)"
 )
 _HOLIDAYS = r"(?:public|bank|national) holidays?|(?:any|what|which) holidays"
 _LOCAL_KNOWLEDGE = (
-    r"(?:from|to) the (?:\w{1,10} )?(?:airport|station|port|cent(?:re|er))|get(?:ting)? (?:around|about|downtown)"
-    r"|public trans\w{3,9}|metro|subway|underground|trams?|buses|taxis?|cabs?|uber|walkable|parking|cycl\w{1,3}"
-    r"|(?:travel|transit|transport|day|rail) (?:pass|card)\w{0,2}|(?:rent|hire) (?:a )?(?:bike|bicycle|scooter)"
+    r"(?:from|to) the (?:\w{1,10} )?(?:airport|station|port|cent(?:re|er))"
+    r"|get(?:ting)? (?:around|about|downtown)"
+    r"|public trans\w{3,9}|metro|subway|underground|trams?|buses|taxis?|cabs?"
+    r"|uber|walkable|parking|cycl\w{1,3}"
+    r"|(?:travel|transit|transport|day|rail) (?:pass|card)\w{0,2}|(?:rent"
+    r"|hire) (?:a )?(?:bike|bicycle|scooter)"
     r"|(?:need|worth having) a car|driving|drinkable|tips?|tipping|gratuit\w{1,3}|haggl\w{1,3}|bargaining"
     r"|neighbou?rhoods?|districts?|(?:which|what|best) (?:areas?|parts?)|cash|atms?|what currency"
     r"|(?:take|accept|use|pay by) (?:credit )?cards?|cards accepted|plugs?|adapt[eo]rs?|sockets?|voltage"
     r"|e?sim(?: cards?)?|languages?|speak \w{4,10}|(?:english|french|spanish) (?:widely )?spoken|etiquette"
     r"|customs|dress code|rude|scams?|pickpocket\w{0,3}|toilets?|emergency number|drinking age|smok(?:e|ing)"
-    r"|(?:known|famous) for|local (?:food|dish\w{0,2}|special\w{3,6})|(?:food|dish\w{0,2}) (?:\w{1,6} ){1,3}try"
+    r"|(?:known|famous) for|local (?:food|dish\w{0,2}|special\w{3,6})|(?:food"
+    r"|dish\w{0,2}) (?:\w{1,6} ){1,3}try"
     r"|best (?:time|season|month) (?:of (?:the )?year )?to (?:go|visit)|souvenirs?|nightlife like|history of"
 )
 _ASKS_THE_GUIDE = r"(?:guide(?:book)?s?|wikivoyage) says?|according to the guide"
