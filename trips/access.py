@@ -49,7 +49,7 @@ def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     trip = trips_of(user).filter(pk=trip_id).first() if user.is_active else None
     if trip is None:
         raise Http404("No such trip.")
-    trip.payer = payer_for(user.pk)
+    trip.payer, trip.opened_by = payer_for(user.pk), user.pk
     access = Access(trip, user, Role.OWNER)
     access.require(role)
     return access

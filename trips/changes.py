@@ -23,6 +23,7 @@ from trips.planning.commitments import FORFEITED, displaced, refuse_to_strand
 from trips.planning.items import items_for
 from trips.planning.plan import Change, Item, Plan, PlanError
 from trips.planning.settle import settle
+from trips.tastes import store as tastes
 
 ATTEMPTS = 4
 UNTITLED = "New trip"
@@ -101,6 +102,10 @@ def save(access: Access, change: Change, *, via: Revision.Via) -> None:
             restores=change.restores if isinstance(change, Restoration) else None,
             document=document,
         )
+        if isinstance(change, tastes.Decided):
+            tastes.record(access.user.pk, trip, trip.revision + 1, change)
+        if isinstance(change, Restoration):
+            tastes.follow_undo(trip, trip.revision + 1)
         if isinstance(change, AppliedPreview):
             trip.previews.filter(pk=change.preview_id).update(status=Preview.Status.APPLIED)
         events.publish(trip.pk, events.TRIP_CHANGED)

@@ -60,6 +60,7 @@ class Trip(HoldsPlan):
     updated_at = models.DateTimeField(auto_now_add=True)
 
     payer: Payer | None = None  # set by `trips.access`
+    opened_by: int | None = None  # likewise: the id of the user whose taste its searches follow
 
     class Meta:
         indexes = [models.Index(fields=["owner", "-updated_at"], name="trip_recent_by_owner")]
@@ -149,6 +150,18 @@ class Listing(models.Model):
 
     def __str__(self) -> str:
         return f"Search {self.search_id} for trip {self.trip_id}"
+
+
+class Suggestion(models.Model):
+    """Places to go, as this trip was shown them. `trips.destinations.stored` reads the document."""
+
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="suggestions")
+    revision = models.PositiveIntegerField(help_text="The trip's, when they were suggested.")
+    document = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Suggestion {self.pk} for trip {self.trip_id}"
 
 
 class Notice(models.Model):

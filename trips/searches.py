@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import zip_longest
 from typing import Protocol
 
@@ -22,6 +22,8 @@ from trips.models import Listing, Trip
 from trips.planning.brief import MAX_STOPS
 from trips.planning.plan import Plan, PlanError
 from trips.planning.search_words import outcome_of, title_of
+from trips.planning.taste import Taste
+from trips.tastes import store as tastes
 
 AT_ONCE = 8
 LISTINGS_RECALLED = 200
@@ -68,6 +70,11 @@ class Searches:
         self._run(shown, rest, self.ranked_for or self.trip.plan, "best")
         return [self._results[query] for query in queries]
 
+    @cached_property
+    def taste(self) -> Taste:
+        """Of whoever has the trip open, who needn't be its owner."""
+        return tastes.taste_for(self.trip.opened_by)
+
     def show(self, query: Query, plan: Plan, order: ranking.Order = "best") -> Found:
         """One search, short-listed for that plan's requirements."""
         self._run([query], (), plan, order, on_request=True)
@@ -113,13 +120,15 @@ class Searches:
             self._results[query] = result
             if query not in shown:
                 continue
-            offers = ranking.shortlist(result, plan, order)
+            offers, promoted = ranking.ranked(result, plan, order, self.taste)
             is_extra = isinstance(query, StayQuery) and query.unquoted and not on_request
             listing = self.trip.listings.create(
                 search_id=result.search_id,
                 offer_ids=[offer.id for offer in offers],
                 in_conversation=self._in_conversation and not is_extra,
             )
+            if promoted and self.trip.opened_by:
+                tastes.note_promotions(self.trip.opened_by, listing, promoted, self.taste)
             self._listed[query] = Found(result, listing.pk, offers, milliseconds, listing.in_conversation)
             if watcher:
                 watcher.finished(tokens[query], self._listed[query])
@@ -132,6 +141,11 @@ def payer_for(user_id: int) -> Payer:
 
 def find_offer(trip: Trip, offer_id: str) -> tuple[Offer, Query]:
     """As it was stored. Only what this trip searched for can be chosen, and never at a price sent with it."""
+    offer, _, result = find_listed(trip, offer_id)
+    return offer, result.query
+
+
+def find_listed(trip: Trip, offer_id: str) -> tuple[Offer, Listing, Result]:
     recent = list(
         trip.listings.order_by("-pk").values_list("pk", "offer_ids", "search__kind")[:LISTINGS_RECALLED]
     )
@@ -142,9 +156,10 @@ def find_offer(trip: Trip, offer_id: str) -> tuple[Offer, Query]:
     likely = [pk for pk, offers in stored if any(offer["id"] == offer_id for offer in offers)][:1] or likely
     # The page shows all of a stop's sights, not only their short list.
     for listing_id in likely or [pk for pk, _, kind in recent if kind == "experiences"][:MAX_STOPS]:
-        result = result_of(trip.listings.select_related("search").get(pk=listing_id))
+        listing = trip.listings.select_related("search").get(pk=listing_id)
+        result = result_of(listing)
         if offer := next((offer for offer in result.offers if offer.id == offer_id), None):
-            return offer, result.query
+            return offer, listing, result
     raise PlanError("That offer isn't in this trip's recent searches. Search again.")
 
 

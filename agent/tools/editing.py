@@ -7,6 +7,7 @@ from agent.tools.base import ToolContext, ToolResult, tool
 from agent.tools.reports import reported
 from trips import drafting
 from trips.planning import arrangements, edits, reservations
+from trips.tastes import observing
 
 
 @tool("Selecting", writes=True)
@@ -15,6 +16,7 @@ def select_offer(context: ToolContext, arguments: SelectOffer) -> ToolResult:
     nothing."""
     when = arguments.day, arguments.time
     change = drafting.select(context.plan, arguments.offer_id, context.searches, context.now, *when)
+    change = observing.picked(context.access, context.plan, change, arguments.offer_id, context.message)
     return reported(context, change)
 
 
@@ -35,6 +37,7 @@ def add_activity(context: ToolContext, arguments: AddActivity) -> ToolResult:
         item, minutes=arguments.minutes or item.minutes, note=f"{item.note} {arguments.note}".strip()
     )
     change = edits.add(plan, item, day, arguments.time)
+    change = observing.picked(context.access, plan, change, item.id, context.message)
     return reported(context, replace(change, notes=(*notes, *change.notes)))
 
 
@@ -71,4 +74,7 @@ def pin_item(context: ToolContext, arguments: PinItem) -> ToolResult:
 def remove_item(context: ToolContext, arguments: OneItem) -> ToolResult:
     """Take an item or idea out of the trip. Both flights of a ticket go together."""
     item = context.plan.item(arguments.item_id)
-    return reported(context, edits.remove(context.plan, item.id, context.searches))
+    change = edits.remove(context.plan, item.id, context.searches)
+    return reported(
+        context, observing.removed(context.access, context.plan, change, item.id, context.message)
+    )

@@ -32,6 +32,7 @@ from trips.planning.savings import savings
 from trips.planning.schedule import schedule
 from trips.planning.search_words import caveats_of
 from trips.planning.settle import settle
+from trips.planning.taste import taste_behind
 from trips.planning.transfers import with_transfers
 
 HEADROOM = Decimal("0.05")
@@ -78,7 +79,8 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     chosen = following_transport(bare.with_items(*choice.items))
     limited = replace(settle(chosen), brief=replace(chosen.brief, budget=choice.ceiling), rates=bare.rates)
     limited = limited.without(savings(limited))
-    days = schedule(limited, market.experiences, afresh=afresh, wet=wet_days(market.results.values()))
+    wet = wet_days(market.results.values())
+    days = schedule(limited, market.experiences, afresh=afresh, wet=wet, taste=taste_behind(search))
     scheduled = settle(replace(days, brief=chosen.brief, rates=bare.rates))
     return Draft(scheduled, choice.gaps, tuple(_notes(plan, scheduled, market)))
 

@@ -22,6 +22,7 @@ from trips.planning.savings import savings
 from trips.planning.schedule import schedule
 from trips.planning.search_words import caveats_of
 from trips.planning.settle import settle
+from trips.planning.taste import taste_behind
 from trips.planning.transfers import with_transfers
 
 MAX_ITEMS = 1000
@@ -158,7 +159,9 @@ def replan_days(
         stop_on(plan, day)
     results = search([*sight_queries(plan), *forecast_queries(plan, today)], listed=False)
     sights = [offer for result in results for offer in result.offers if isinstance(offer, Experience)]
-    planned = schedule(plan, sights, days=days, afresh=afresh, wet=wet_days(results))
+    planned = schedule(
+        plan, sights, days=days, afresh=afresh, wet=wet_days(results), taste=taste_behind(search)
+    )
     notes = [*caveats_of(results), *activity_moves(plan, planned)] or ["I found no better set of visits."]
     return Change(
         planned, f"Planned {words.listing(map(words.day, days)) if days else 'the days'}", tuple(notes)

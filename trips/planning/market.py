@@ -14,6 +14,7 @@ from trips.planning.items import items_for
 from trips.planning.needs import Passage, Search, from_the_guide
 from trips.planning.plan import Item, Plan
 from trips.planning.requirements import SAME_TOWN_KM, assess, is_doubtful_stay
+from trips.planning.taste import taste_behind
 from trips.planning.transfers import transfers_for
 from trips.planning.worth import worths
 
@@ -82,7 +83,9 @@ class Market:
         top = max(standings, default=None)
         suitable = [bundle for bundle, rank in zip(suitable, standings, strict=True) if rank == top]
         familiar = {_likeness(item.offer) for item in self.earlier if item.offer}
-        worth = worths([offer for bundle in bundles for offer in bundle], self.plan, self._sights())
+        sights, running = self._sights(), [offer for bundle in suitable for offer in bundle]
+        worth = worths([offer for bundle in bundles for offer in bundle], self.plan, sights)
+        worth = taste_behind(self.search).added_to(worth, running, self.plan, sights)
         items = {bundle: self._items(bundle) for bundle in suitable}
         transfers = transfers_for((item for some in items.values() for item in some), self.plan, self.search)
         options = []

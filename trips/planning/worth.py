@@ -49,9 +49,9 @@ def cost_of(offer: Offer, plan: Plan) -> Money | None:
 
 def worths(offers: Sequence[Offer], plan: Plan, sights: Sequence[Position]) -> dict[str, float]:
     """By offer id. Stays are judged against the others in the list."""
-    dollar = float((plan.convert(Money.of(1000, "USD")) or Money.of(1000, "USD")).amount) / 1000
+    dollar = _dollar(plan)
     hour = _HOUR[plan.brief.comfort] * dollar * plan.brief.party.size
-    stay_costs = [_amount(offer, plan) for offer in offers if isinstance(offer, StayOffer) and offer.price]
+    stay_costs = [amount_of(offer, plan) for offer in offers if isinstance(offer, StayOffer) and offer.price]
     middling = median(stay_costs) if stay_costs else 100 * dollar
 
     def worth(offer: Offer) -> float:
@@ -65,15 +65,19 @@ def worths(offers: Sequence[Offer], plan: Plan, sights: Sequence[Position]) -> d
             case Experience():
                 appeal = offer.prominence + len(set(offer.interests) & set(plan.brief.interests))
                 points = appeal - _FREE_SIGHT_APPEAL
-                return _amount(offer, plan) + points * _POINT_OF_PROMINENCE * dollar * plan.brief.party.size
+                return amount_of(offer, plan) + points * point_of_prominence(plan)
 
     def doubt(offer: Offer) -> float:
         unconfirmed = {
             d.requirement for item in items_for(offer, plan.brief.party) for d in assess(item, plan)
         }
-        return _UNCONFIRMED * _amount(offer, plan) * len(unconfirmed)
+        return _UNCONFIRMED * amount_of(offer, plan) * len(unconfirmed)
 
     return {offer.id: worth(offer) - doubt(offer) for offer in offers}
+
+
+def point_of_prominence(plan: Plan) -> float:
+    return _POINT_OF_PROMINENCE * _dollar(plan) * plan.brief.party.size
 
 
 def planned_sights(plan: Plan) -> list[Position]:
@@ -86,9 +90,13 @@ def km_from_sights(position: Position | None, sights: Sequence[Position]) -> flo
     return fmean(distances) if distances else None
 
 
-def _amount(offer: Offer, plan: Plan) -> float:
+def amount_of(offer: Offer, plan: Plan) -> float:
     cost = cost_of(offer, plan)
     return float(cost.amount) if cost else 0.0
+
+
+def _dollar(plan: Plan) -> float:
+    return float((plan.convert(Money.of(1000, "USD")) or Money.of(1000, "USD")).amount) / 1000
 
 
 def _hours_lost(journey: Journey) -> float:

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from trips.tastes import views
+
+app_name = "tastes"
+urlpatterns = [
+    path("", views.page, name="page"),
+    path("switch/", views.switch, name="switch"),
+    path("reset/", views.reset, name="reset"),
+]

@@ -23,6 +23,7 @@ from trips.planning.needs import query_for_nights
 from trips.planning.plan import Change, Plan, PlanError
 from trips.planning.refresh import refresh
 from trips.planning.search_words import title_of
+from trips.tastes import observing
 from trips.views.answers import Edit, answering, changing, done, valid
 from trips.views.reading import access_for
 
@@ -31,12 +32,13 @@ OUT_OF_DATE = "That no longer applies to this trip. Reload the page and try agai
 
 @changing
 def select(edit: Edit, plan: Plan) -> Change:
-    return drafting.select(plan, edit["id"], edit.searches, edit.now)
+    change = drafting.select(plan, edit["id"], edit.searches, edit.now)
+    return observing.picked(edit.access, plan, change, edit["id"])
 
 
 @changing
 def remove(edit: Edit, plan: Plan) -> Change:
-    return edits.remove(plan, edit["id"], edit.searches)
+    return observing.removed(edit.access, plan, edits.remove(plan, edit["id"], edit.searches), edit["id"])
 
 
 @changing

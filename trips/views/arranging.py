@@ -10,6 +10,7 @@ from trips.forms.notes import NoteForm
 from trips.planning import notes, ordering, swaps
 from trips.planning.plan import Change, Plan, PlanError
 from trips.searches import Searches
+from trips.tastes import observing
 from trips.views import timeline
 from trips.views.actions import OUT_OF_DATE
 from trips.views.answers import Edit, changing, valid
@@ -32,7 +33,8 @@ def nudge(edit: Edit, plan: Plan) -> Change:
 
 @changing
 def swap(edit: Edit, plan: Plan) -> Change:
-    return swaps.swap(plan, edit["id"], edit["new"], edit.searches)
+    change = swaps.swap(plan, edit["id"], edit["new"], edit.searches)
+    return observing.swapped(edit.access, plan, change, edit["id"], edit["new"])
 
 
 @require_GET

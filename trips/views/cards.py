@@ -11,6 +11,7 @@ from django.views.decorators.http import require_GET
 from providers.queries import ExperienceQuery
 from trips import listings, previews
 from trips.bookings.views import card as proposal_card
+from trips.destinations import card as destinations_card
 from trips.models import Listing
 from trips.planning.plan import Plan
 from trips.views.reading import Reading, access_for
@@ -41,6 +42,7 @@ def _budget(reading: Reading, card_id: str) -> SafeString:
 KINDS = {
     "proposal": CardKind("bookings:proposal", proposal_card.draw),
     "preview": CardKind("trips:preview", _preview),
+    "destinations": CardKind("trips:destinations", destinations_card.draw),
     "listing": CardKind("trips:listing", _listing),
     "budget": CardKind("trips:budget", _budget),
 }
@@ -58,8 +60,9 @@ def card(request: HttpRequest, trip_id: str, kind: str, card_id: str = "") -> Ht
 def more(request: HttpRequest, trip_id: str, card_id: str) -> HttpResponse:
     """The options after the first few."""
     reading = Reading(access_for(request, trip_id))
-    options = _shortlist(reading, card_id, in_tab="tab" in request.GET).candidates[listings.SHOWN_AT_FIRST :]
-    return HttpResponse(reading.draw("trips/cards/options.html", options=options))
+    shortlist = _shortlist(reading, card_id, in_tab="tab" in request.GET)
+    options = shortlist.candidates[listings.SHOWN_AT_FIRST :]
+    return HttpResponse(reading.draw("trips/cards/options.html", shortlist=shortlist, options=options))
 
 
 def for_tab(listing: Listing, plan: Plan) -> listings.Shortlist:

@@ -19,6 +19,7 @@ from trips.planning import words
 from trips.planning.budget import Budget, budget_of
 from trips.planning.checks import check
 from trips.planning.findings import Finding, Level
+from trips.tastes import store as tastes
 
 
 def traveller(request: HttpRequest) -> User:
@@ -101,6 +102,10 @@ class Reading:
         """Such as "Flights and stays are": with some keys, only one of them is made up."""
         kinds = sorted({f"{item.kind}s" for item in self.trip.plan.items if item.is_sample})
         return f"{words.listing(kinds).capitalize()} are" if kinds else ""
+
+    @cached_property
+    def promotions(self) -> dict[int, dict[str, str]]:
+        return tastes.promotions_for(self.access.user.pk, self.trip)
 
     @cached_property
     def spent_quotas(self) -> list[str]:

@@ -1,7 +1,7 @@
 """From a plan and candidates to a plan with days: what may move, what may be picked, and for how much."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -17,6 +17,7 @@ from trips.planning.schedule.stretches import Stretch, stretches
 from trips.planning.schedule.town import Town, price_of
 from trips.planning.schedule.wishes import Claim, Wish, is_ruled_out, is_worth_offering
 from trips.planning.settle import daily_allowance
+from trips.planning.taste import NO_TASTE, Taste
 
 FURTHEST_KM = 200  # from a stop, for something to be visited from it
 _LONGEST_APPOINTMENT = timedelta(hours=12)  # anything longer is a pass or a hire, and blocks nothing
@@ -34,6 +35,7 @@ def schedule(
     fill: bool = True,
     afresh: bool = False,
     wet: Collection[tuple[str, date]] = (),
+    taste: Taste = NO_TASTE,
 ) -> Plan:
     """The plan with its visits and meals arranged, on `days` alone if they are given.
 
@@ -55,7 +57,7 @@ def schedule(
     must_sees = [activity(experience, plan.brief.party) for experience in _must_sees(rest, fresh)]
     fresh = [experience for experience in fresh if all(item.id != experience.id for item in must_sees)]
 
-    towns = _towns(rest, [*movable, *must_sees], fresh, days, wet)
+    towns = _towns(rest, [*movable, *must_sees], fresh, days, wet, taste.likings(fresh, plan))
     for town in towns:
         town.settle()
     usual_meals = {
@@ -160,6 +162,7 @@ def _towns(
     fresh: Sequence[Experience],
     days: Collection[date] | None,
     wet: Collection[tuple[str, date]],
+    likings: Mapping[str, float],
 ) -> list[Town]:
     free: dict[str, list[Stretch]] = {}
     for stretch in stretches(plan):
@@ -182,16 +185,25 @@ def _towns(
             for item in fixed
             if item.first_day and item.first_day <= last and (item.last_day or item.first_day) >= first
         ]
-        wishes[place_id] += _shortlist(plan, own, [one for one in fresh if one.place_id == place_id], money)
+        local = [one for one in fresh if one.place_id == place_id]
+        wishes[place_id] += _shortlist(plan, own, local, money, likings)
         towns.append(Town(plan, own, wishes[place_id], {day for at, day in wet if at == place_id}))
     return towns
 
 
-def _shortlist(plan: Plan, free: Sequence[Stretch], fresh: Sequence[Experience], money: float) -> list[Wish]:
+def _shortlist(
+    plan: Plan,
+    free: Sequence[Stretch],
+    fresh: Sequence[Experience],
+    money: float,
+    likings: Mapping[str, float],
+) -> list[Wish]:
     """The best candidates that can be afforded, with free ones in reserve and few day trips."""
     brief, place = plan.brief, free[0].place
     wishes = [
-        Wish(activity(one, brief.party), Claim.CANDIDATE) for one in fresh if is_worth_offering(one, brief)
+        Wish(activity(one, brief.party), Claim.CANDIDATE, likings.get(one.id, 1.0))
+        for one in fresh
+        if is_worth_offering(one, brief)
     ]
     wishes = [wish for wish in wishes if price_of(plan, wish.item) <= money]
     wishes.sort(key=lambda wish: -wish.worth(brief))

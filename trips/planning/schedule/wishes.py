@@ -34,6 +34,7 @@ class Claim(IntEnum):
 class Wish:
     item: Item
     claim: Claim
+    liking: float = 1.0  # a factor on its worth, from the traveller's taste
 
     @cached_property
     def experience(self) -> Experience | None:
@@ -97,7 +98,7 @@ class Wish:
             map(str.casefold, brief.requirements.cuisines)
         ):
             worth *= 1.5
-        return worth * (1 + ((experience.rating or 4.3) - 4.3) / 5)
+        return self.liking * worth * (1 + ((experience.rating or 4.3) - 4.3) / 5)
 
 
 def is_ruled_out(experience: Experience, brief: Brief) -> bool:
