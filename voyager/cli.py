@@ -14,6 +14,7 @@ _WITHOUT_MIGRATING = frozenset(
     {
         "check",
         "check_trip",
+        "evaluate",
         "export",
         "makemigrations",
         "migrate",
