@@ -1,4 +1,4 @@
-"""How often the offline engine gets a whole brief right: `python benchmarks/understanding.py FILE`.
+"""How often the offline engine gets a whole brief right: `python -m benchmarks.understanding FILE`.
 
 FILE has TravelPlanner's requests, one JSON object a line. Each goes through the real loop and tools, in a
 scratch database. It is right if the saved origin, destination, dates, party and budget all are.
@@ -6,18 +6,14 @@ The target is 95%.
 """
 
 import argparse
-import asyncio
 import json
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-import django
-
+from benchmarks.conversations import Conversation, scratch_install
 from providers.atlas.spelling import name_key
 from providers.money import Money
 from providers.places import Place
@@ -56,36 +52,18 @@ def faults(brief: Brief, case: dict[str, Any]) -> Iterator[str]:
         yield f"budget {brief.budget}, not {case['budget']}"
 
 
-def briefs(requests: list[str], now: datetime) -> Iterator[Brief]:
-    from agent import turns
-    from trips import changes
-    from trips.accounts.models import User
-    from voyager import database
-
-    database.migrate_if_embedded()
-    user = User.objects.create_user("benchmark@example.com")
-    for request in requests:
-        access = changes.create(user)
-        asyncio.run(turns.run(turns.start(access, request, engine="offline", now=now, rate_limited=False)))
-        yield access.refreshed().trip.plan.brief
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--today", type=date.fromisoformat, default=date(2022, 2, 1))
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.file.read_text(encoding="utf-8").splitlines() if line]
-    now, right = datetime.combine(options.today, time(), UTC), 0
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="voyager.settings", VOYAGER_DATA_DIR=folder, VOYAGER_OFFLINE="1"
-        )
-        # Blank, rather than unset, so that no `.env` can name a real database or a paid source.
-        os.environ.update(DATABASE_URL="", REDIS_URL="", SERPAPI_API_KEY="", DUFFEL_API_TOKEN="")
-        django.setup()
-        for case, brief in zip(cases, briefs([case["query"] for case in cases], now), strict=True):
-            wrong = list(faults(brief, case))
+    right = 0
+    with scratch_install():
+        for case in cases:
+            chat = Conversation(options.today)
+            chat.say(case["query"])
+            wrong = list(faults(chat.plan.brief, case))
             right += not wrong
             if wrong:
                 print(f"{case['query']}\n    {'; '.join(wrong)}")

@@ -21,7 +21,7 @@ YES = (
 )
 _PADDING = (
     r"please|thanks|thank you|then|now|just|actually|oh|so|very much|a lot|again|there|voyager|let's|can you"
-    r"|i|want to|hm{1,3}|um|well"
+    r"|i'll|we'll|i|want to|hm{1,3}|um|well"
 )
 _APPLY = (
     r"(?:apply|accept|confirm|keep|make|take|go with)"
@@ -46,37 +46,6 @@ _WHOLE_MESSAGES: dict[str, Step] = {
         r"thanks|thank you|thx|cheers|perfect|great|nice|cool|awesome|lovely"
         r"|(?:that |this |it )?(?:looks|is|that's) (?:good|great|perfect|all)|love it|bye|goodbye"
     ): "You're welcome. Tell me whenever you'd like to change something.",
-}
-WEATHER = "weather"  # not a refusal: the clause is taken out like one, and then a tool answers it
-_BEYOND_ME = {
-    r"visas?|passports?|esta|entry requirements": (
-        "I can't advise on visas or passports. Check with the embassy, or your government's travel advice."
-    ),
-    r"vaccin\w{1,7}|shots|immuni[sz]\w{1,7}|jabs": "I can't advise on vaccinations. A travel clinic can.",
-    (
-        r"(?<!good )(?<!warm )(?<!nice )weather|forecast|temperature|umbrellas?|raincoats?"
-        r"|(?:will it|going to|is it) (?:rain|snow|be (?:hot|cold|warm))\w{0,3}"
-    ): WEATHER,
-    (
-        r"(?:is|how) (?:[\w']{1,15} ){0,3}(?:safe|dangerous)"
-        r"|travel (?:alerts?|advisor\w{1,3}|warnings?)"
-    ): "I can't judge safety. Your government's travel advice is the place to check.",
-    (
-        r"(?:my|our|lost|missing|damaged|delayed) (?:\w{1,8} )?(?:luggage|baggage|suitcases?)"
-        r"|(?:lost|missing|damaged) (?:\w{1,3} )?bags?|bags? (?:\w{1,4} ){0,2}(?:lost|missing|damaged)"
-    ): "I can't help with lost or damaged luggage. The airline can.",
-    (
-        r"flight status|status of|(?:flight|plane)[\w ]{0,16} (?:delayed|on time|boarding)"
-        r"|boarding"
-    ): "I can't see live flight information. The airline can.",
-    (
-        r"(?:rent|hire|reserve)(?: \w{1,10}){0,2} car|car (?:rental|hire)"
-        r"|rental car"
-    ): "I can't search for rental cars.",
-    (
-        r"exchange rate|translate|how do (?:you|i) say|time ?zone|what time is it|plugs?|adapt[eo]rs?"
-        r"|sockets?|insurance|my bank"
-    ): "I can't help with that here: I only plan trips.",
 }
 _BUDGET_QUESTION = (
     r"how much(?! (?:are|is|would) (?:a |the )?(?:flight|hotel)s? (?:to|in|from))"
@@ -169,25 +138,6 @@ def _decide(message: Message, setting: Setting) -> list[Step]:
     if message.says(rf"{_WHAT_IF}|not|don't"):
         return []
     return [Call("decide_preview", {"decision": "apply", "preview_id": key}) for key in chosen[:1]]
-
-
-def read_beyond_me(message: Message, reading: Reading) -> bool:
-    """Decline what Voyager can't do, and take those clauses out."""
-    declined = False
-    for pattern, refusal in _BEYOND_ME.items():
-        for match in message.take(pattern):
-            head = re.split(
-                r"[,;.!?] | and | but ", message.lower[max(0, match.start() - 80) : match.start()]
-            )[-1]
-            tail = re.split(r"[,;.!?] ", message.lower[match.end() : match.end() + 80])[0]
-            question = re.search(r"\b(?:do|does|will|what|what's|how|is|are|can|should|tell)\b", head)
-            message.blank(
-                match.start() - len(head) + (question.start() if question else len(head)),
-                match.end() + len(tail),
-            )
-            reading.note(refusal)
-            declined = True
-    return declined
 
 
 def read_background(message: Message, reading: Reading) -> None:

@@ -28,7 +28,7 @@ _CLAUSE_END = re.compile(
     rf"(?<!\bst)(?<!\bmt)[.;!?](?: |$)|(?:,|,? (?:and|then|and then|but|also)) "
     rf"(?=(?:please |also |can you |let's )?(?:{_VERBS})\b)"
 )
-_POLITE = (
+POLITE = (
     r"(?:(?:please|ok|okay|yes|no|also|and|then|now|actually|just|maybe|great|thanks|let's"
     r"|(?:can|could|would) (?:you|we|i)|(?:i|we)(?:'d| would)? (?:like|love|want|need) to"
     r"|(?:i|we)(?:'ll| will)),? ){0,5}"
@@ -91,7 +91,7 @@ def read_activities(message: Message, reading: Reading) -> None:
 
 def _order(clause: str, setting: Setting, reading: Reading) -> list[Step] | None:
     def parts(pattern: str) -> re.Match[str] | None:
-        return re.fullmatch(rf"{_POLITE}(?:{pattern}){_TRAILING}", clause.strip(" ,"), re.IGNORECASE)
+        return re.fullmatch(rf"{POLITE}(?:{pattern}){_TRAILING}", clause.strip(" ,"), re.IGNORECASE)
 
     if (
         not setting.question

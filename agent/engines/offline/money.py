@@ -4,45 +4,19 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from agent.engines.offline.currencies import UNIT, code_of
 from agent.engines.offline.reading import Reading, Setting
 from agent.engines.offline.text import NUMBER, WORD, Message, number
 from agent.engines.offline.vocabulary import FILLER
 from providers.money import MAX_AMOUNT, Money, parse_amount
-from providers.rates import CURRENCIES
 
-# Where a sign or a name is shared, the account's own currency wins, and otherwise the first.
-_NAMES = {
-    r"us ?\$|us dollars?": "USD",
-    r"ca?\$|canadian dollars?": "CAD",
-    r"au?\$|australian dollars?": "AUD",
-    r"nz\$": "NZD",
-    r"hk\$": "HKD",
-    r"s\$": "SGD",
-    r"r\$|reais": "BRL",
-    r"\$|dollars?|bucks": "USD CAD AUD NZD SGD HKD MXN",
-    r"€|euros?": "EUR",
-    r"£|pounds?(?: sterling)?|quid": "GBP",
-    r"yen": "JPY",
-    r"¥": "JPY CNY",
-    r"yuan|rmb": "CNY",
-    r"₹|rupees?|rs\.?": "INR",
-    r"₩|won(?!')": "KRW",
-    r"(?:swiss )?francs?": "CHF",
-    r"pesos?": "MXN PHP ARS CLP COP",
-    r"kr|kronor|kroner": "SEK NOK DKK ISK",
-    r"฿|baht": "THB",
-    r"zł|zloty": "PLN",
-    r"rand": "ZAR",
-}
-_WORDLIKE_CODES = {"ALL", "TRY", "TOP", "CUP", "MAD", "PEN", "GEL", "BOB", "SOS", "MOP"}
-_UNIT = "|".join([*_NAMES, *(code.lower() for code in CURRENCIES if code not in _WORDLIKE_CODES)])
 _DIGITS = r"\d{1,3}(?: \d{3}){1,3}(?![\d,.])|\d{1,13}(?:[.,']\d{2,3}){0,4}(?:[.,]\d)?"
 _SCALES = {"k": 1000, "grand": 1000, "thousand": 1000, "hundred": 100, "lakh": 10**5, "million": 10**6}
 _SCALE = "|".join(_SCALES)
 _AMOUNT = (
-    rf"(?:(?P<sign>{_UNIT}) ?)?(?<![\d/:])(?:(?P<low>(?:{_DIGITS})k?)(?: ?- ?| to | and (?=[$€£]))[$€£]?)?"
+    rf"(?:(?P<sign>{UNIT}) ?)?(?<![\d/:])(?:(?P<low>(?:{_DIGITS})k?)(?: ?- ?| to | and (?=[$€£]))[$€£]?)?"
     rf"(?P<digits>{_DIGITS}|(?:{NUMBER}|a)(?= (?:{_SCALE})))(?: ?(?P<scale>{_SCALE})\b)?"
-    rf"(?: ?(?P<unit>{_UNIT})(?! ?\d{{3}}))?(?:(?=pp)|(?![/:]\d))(?P<pp>pp)?"
+    rf"(?: ?(?P<unit>{UNIT})(?! ?\d{{3}}))?(?:(?=pp)|(?![/:]\d))(?P<pp>pp)?"
 )
 _ROUGHLY = r"(?:(?:about|around|roughly|approx\w{0,7}\.?|under|below|only|just|up to|at most|max|~) ?){0,2}"
 _BUDGET_CUE = (
@@ -89,7 +63,7 @@ def read_bare(message: Message, setting: Setting, reading: Reading) -> None:
     """A large number that nothing else has claimed, in a message that is otherwise understood."""
     matches = list(message.find(r"(?!20[2-4]\d)(?:[1-9]\d?,?\d00|[3-9]\d0)"))
     if len(matches) == 1 and "budget" not in reading.brief and len(message.unread()) == 1:
-        money = parse_amount(matches[0][0], _currency(None, setting))
+        money = parse_amount(matches[0][0], code_of(None, setting))
         if FILLER.issuperset(WORD.findall(message.unread()[0].lower())):
             message.blank(*matches[0].span())
             reading.brief["budget"] = _json(money, each=False)
@@ -117,7 +91,7 @@ def _start_of(message: Message, match: re.Match[str]) -> int | None:
 
 
 def _money(match: re.Match[str], setting: Setting) -> Money:
-    currency = _currency(match["unit"] or match["sign"], setting)
+    currency = code_of(match["unit"] or match["sign"], setting)
     digits = match["digits"]
     amount = parse_amount(digits, currency).amount if digits[0].isdigit() else Decimal(number(digits))
     if match["scale"]:
@@ -127,14 +101,6 @@ def _money(match: re.Match[str], setting: Setting) -> Money:
     if amount >= MAX_AMOUNT:
         raise ValueError("That amount is too large.")
     return Money(amount, currency)
-
-
-def _currency(unit: str | None, setting: Setting) -> str:
-    usual = setting.brief.budget.currency if setting.brief.budget else setting.currency
-    if not unit:
-        return usual
-    codes = next((codes for name, codes in _NAMES.items() if re.fullmatch(name, unit)), unit.upper()).split()
-    return next((code for code in (usual, setting.currency) if code in codes), codes[0])
 
 
 def _file(message: Message, start: int, end: int, money: Money, setting: Setting, reading: Reading) -> None:

@@ -19,17 +19,22 @@ SUBJECTS = {
         r"flights?|(?:air)?fares?|(?<!bus )(?<!train )(?<!museum )tickets?|a plane|one.?way|round.?trip"
     ),
     "search_stays": (
-        r"hotels?|accommodations?|lodging|hostels?|motels?|(?:places?|somewhere|where) (?:to|i can) stay"
+        r"hotels?|accommodations?|lodging|hostels?|motels?"
+        r"|(?:places?|somewhere|where) (?:to|i can) (?:stay|sleep|crash)"
         r"|rooms?|houses?(?! rules?)|apartments?|stay(?= to| somewhere)"
     ),
     "search_experiences": (
-        r"attractions?|sights|sightseeing|activities|restaurants|points of interest|places(?! to stay)"
+        r"attractions?|sights|sightseeing|activities|restaurants|points of interest"
+        r"|places(?! to (?:stay|sleep))"
         r"|(?:things?|stuff|what|something|anything|places?|somewhere|sites?|spots?)(?: \w{1,12}){0,5}?"
-        r" to (?:do|see|visit|eat|check out)"
+        r" (?:to|(?:i|we) (?:can|could|should)) (?:do|see|visit|eat|check out)"
+        r"|(?:fun|touristy?) (?:things|stuff)|tourists do|si(?:te|ght) seeing"
         r"|(?:what|where) (?:else )?(?:can|should) (?:we|i) (?:do|see|visit|eat)"
         r"|(?:something|anything|what's|what is) (?:near|close|around)\w{0,2}"
-        r"|(?<=find )(?:me )?(?:an?|some) (?:\S{1,15} )?"
-        r"(?:museum|park|garden|gallery|market|beach|restaurant|place|spot)s?(?! to stay)"
+        r"|(?:(?<=find )|(?<=there )|(?<=visit )|(?<=looking for ))(?:me )?(?:an?|some|any) "
+        r"(?:\S{1,15} ){0,3}"
+        r"(?:museum|park|garden|gallery|market|beach|restaurant|place|spot|landmark|venue|preserve|zoo)s?"
+        r"(?! to (?:stay|sleep))"
     ),
     "search_ground": r"trains?|bus(?:es)?|ferr(?:y|ies)",
 }
@@ -38,7 +43,9 @@ _LOOKING = (
     r"|suggest|recommend|more|are there|is there"
 )
 _SEEKING = r"find(?:ing)?|search\w{0,3}|look(?:ing)?|show|book(?:ing)?|reserv\w{1,6}|buy|purchase"
-_PLANNING = r"(?<!i )(?<!we )plan (?:an?|me|us|my|our|the)|(?:travel|trip|day) plan|itinerary|honeymoon"
+_PLANNING = (
+    r"(?<!i )(?<!we )plan (?:an?|me|us|my|our|the)|(?:travel|trip|day) plan|itinerary|honeymoon (?:in|to)"
+)
 _A_TRIP = (
     r"an? (?:\S{1,12} )?(?:trip|holiday|vacation)(?<!day trip)|(?:days|nights|weeks?|weekend|fortnight) in"
 )
@@ -189,9 +196,9 @@ def _is_all_that_is_asked(message: Message, tool: str, reading: Reading) -> bool
         or (reading.brief.keys() | reading.requirements.keys()) & _BESIDE_THE_POINT[tool]
     ):
         return False
-    if message.says(rf"(?:{_SEEKING})[^.?!]{{0,60}}? (?:{subject})") or re.match(
-        rf"(?:\S{{1,12}} ){{0,3}}(?:{subject})\b", message.lower
-    ):
+    if message.says(
+        rf"(?:{_SEEKING}|visit|is there|are there)(?:[^.?!]|\.(?=\d)){{0,60}}? (?:{subject})"
+    ) or re.match(rf"(?:\S{{1,12}} ){{0,3}}(?:{subject})\b", message.lower):
         return True
     if message.unread() and not message.says(r"need|want|like|interested|help|get|give|any|what|things"):
         return False

@@ -7,8 +7,10 @@ from pydantic import ValidationError
 
 from agent.engines.offline import (
     arranged,
+    asides,
     dates,
     days,
+    follow_ups,
     intents,
     items,
     lanes,
@@ -21,7 +23,7 @@ from agent.engines.offline import (
     searching,
     stops,
 )
-from agent.engines.offline.reading import Call, Reading, Setting
+from agent.engines.offline.reading import Call, Reading, Setting, Step
 from agent.engines.offline.text import NUMBER, Message, number
 from trips.planning import words
 from trips.planning.briefing import open_question
@@ -36,6 +38,7 @@ _WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|chang
 _INQUIRY = (
     r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if| not| don't| it possible)"
 )
+_MUSING = r"(?:(?:and|or|so|ok|hm+|actually),? ){0,2}(?:what about|how about|maybe|perhaps) "
 _TO_CHANGE_PLACES = "To change where you go, name the place with “add” or “instead”."
 _ITEM_ORDER = (
     r"(?:please |can (?:you|we) )?(?:remove|delete|move|pin|unpin|drop|cancel|skip) ([^,.;?]{2,60}?)"
@@ -45,20 +48,22 @@ _ITEM_ORDER = (
 
 def understand(text: str, setting: Setting) -> Reading:
     message = Message(placeholders.in_words(text, setting))
-    if steps := lanes.read(text, setting) or intents.whole(message, setting):
+    if steps := lanes.read(text, setting):
+        return Reading(steps=steps)
+    if answered := follow_ups.read(message, setting):
+        return answered
+    if steps := intents.whole(message, setting):
         return Reading(steps=steps)
     if placeholders.say_it_all(text, message):
         return Reading(steps=[placeholders.NOT_NEEDED])
     setting = replace(
         setting, earlier=tuple(placeholders.in_words(each, setting) for each in setting.earlier)
     )
-    reading = _read(Message(_completed(message, setting)), setting)
+    reading, answers = _read_with_asides(_completed(message, setting), setting)
     if setting.earlier:
         _resume(message, setting, reading)
     _drop_impossible(reading)
-    if intents.WEATHER in reading.notes:
-        reading.notes.remove(intents.WEATHER)
-        reading.steps.append(Call("get_weather"))
+    reading.steps += answers
     return reading
 
 
@@ -73,11 +78,23 @@ def _drop_impossible(reading: Reading) -> None:
             reading.question = f"I can't plan with what you gave for {words.label(name)}. What did you mean?"
 
 
+def _read_with_asides(text: str, setting: Setting) -> tuple[Reading, list[Step]]:
+    """Beside a question about something else, only a clear request may change the trip."""
+    message = Message(text)
+    answers = asides.read(message, setting)
+    reading = _read(message, setting)
+    said = reading.brief.keys()
+    if "destinations" in said:
+        clear = bool(said & {"nights", "budget", "month"}) or {"origin", "start"} <= said
+    else:
+        clear = bool(setting.plan.stops) and not reading.unread
+    return Reading() if answers and not clear else reading, answers
+
+
 def _read(message: Message, setting: Setting) -> Reading:
     reading = Reading()
-    declined = intents.read_beyond_me(message, reading)
     intents.read_background(message, reading)
-    refusals = list(reading.notes)
+    remarks = list(reading.notes)
     intents.read_what_if(message, setting, reading)
     try:
         if not reading.what_if:
@@ -101,23 +118,15 @@ def _read(message: Message, setting: Setting) -> Reading:
         one_of_a_kind or (reading.unread and not reading.requirements and "destinations" not in reading.brief)
     ):
         return Reading(notes=[f"I couldn't find “{message.typed(missing, 1)}” in the trip."])
-    if (
-        setting.plan.items
-        and "destinations" in reading.brief
-        and not (reading.what_if or message.says("add|instead|skip"))
-        and re.match(_INQUIRY, message.lower)
-    ):
-        return Reading(notes=[*refusals, "I can't answer that, so nothing has changed. " + _TO_CHANGE_PLACES])
-    a_trip_too = "destinations" in reading.brief and reading.brief.keys() & {
-        "nights",
-        "budget",
-        "origin",
-        "month",
-    }
-    if declined and not (a_trip_too or (setting.plan.stops and "destinations" not in reading.brief)):
-        return Reading(notes=refusals)
+    if setting.plan.items and "destinations" in reading.brief and not reading.what_if:
+        if mused := re.match(_MUSING, message.lower):
+            reading.what_if = f"Try {message.text[mused.end() :].strip(' ?.')[:100]}"
+        elif re.match(_INQUIRY, message.lower) and not message.says("add|instead|skip"):
+            return Reading(
+                notes=[*remarks, f"I can't answer that, so nothing has changed. {_TO_CHANGE_PLACES}"]
+            )
     if reading.unread and not _is_about_travel(message, setting, reading):
-        return Reading(notes=refusals, unread=[message.text])
+        return Reading(notes=remarks, unread=[message.text])
     return reading
 
 
@@ -168,7 +177,10 @@ def _completed(message: Message, setting: Setting) -> str:
 
 def _resume(message: Message, setting: Setting, reading: Reading) -> None:
     """Pick up what a question interrupted."""
-    before = [_read(Message(text), replace(setting, question="", earlier=())) for text in setting.earlier]
+    # The answers have given the trip its stops, but "a flight tomorrow" was said before it had any.
+    plan = setting.plan if setting.plan.items else replace(setting.plan, stops=())
+    then = replace(setting, plan=plan, question="", earlier=())
+    before = [_read_with_asides(text, then)[0] for text in setting.earlier]
     said = before[0].brief
     first = {name: said[name] for name in ("start", "arrive") if name in said}
     if (

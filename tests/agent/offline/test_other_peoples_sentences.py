@@ -1,0 +1,21 @@
+"""The thresholds of `benchmarks/sentences.py`, on an evenly spread sample that is quick to run."""
+
+from collections import defaultdict
+
+import pytest
+
+from benchmarks import sentences
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_thresholds_hold(shared_data):
+    requests = sentences.cases_in(shared_data / "requests" / "sgd.jsonl")[::15]
+    lines = sentences.cases_in(shared_data / "requests" / "clinc150.jsonl")
+    off_topic = [line for line in lines if line["intent"] == "oos"][::7]
+    travel = [line for line in lines if line["intent"] != "oos"][::40]
+    marks = defaultdict(list)
+    for _, mark in sentences.marks(requests, off_topic + travel):
+        marks[mark.measure].append(mark.right)
+    shares = {measure: sum(rights) / len(rights) for measure, rights in marks.items()}
+    assert len(shares) == 5
+    assert min(shares.values()) >= sentences.TARGET, shares
