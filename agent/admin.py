@@ -10,6 +10,7 @@ from django.template.response import TemplateResponse
 from django.utils.text import Truncator
 
 from agent.models import Correction, ModelCall, ToolCall, Turn
+from agent.trace import trace_of
 
 
 class ReadOnly:
@@ -49,17 +50,6 @@ class LogAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         return [*((name, figures) for name, *figures in groups), ("All", overall)]
 
 
-class ToolCallInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
-    model = ToolCall
-    fields = ["name", "label", "status", "summary", "milliseconds", "cache_hit"]
-    show_change_link = True
-
-
-class ModelCallInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
-    model = ModelCall
-    exclude = ["user", "created_at"]
-
-
 @admin.register(Turn)
 class TurnAdmin(LogAdmin):
     list_display = ["created_at", "trip", "author", "opening_words", "engine", "status", "asked"]
@@ -67,13 +57,19 @@ class TurnAdmin(LogAdmin):
     list_select_related = ["trip", "author"]
     search_fields = ["message", "author__email", "=trip__id", "trip__title"]
     search_help_text = "Words of a message, an email address, or a trip's title or id."
-    inlines = [ToolCallInline, ModelCallInline]
+    change_form_template = "admin/agent/trace.html"
     totals_by = "engine"
     totals = {
         "turns": Count("pk"),
         "conversations": Count("trip", distinct=True),
         "failed": Count("pk", filter=Q(status__in=[Turn.Status.FAILED, Turn.Status.INTERRUPTED])),
     }
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        traced = context | {"trace": trace_of(context["original"])}
+        return super().render_change_form(request, traced, *args, **kwargs)
 
     @admin.display(description="message")
     def opening_words(self, turn: Turn) -> str:

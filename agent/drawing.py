@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from agent import markdown, transcript, turns
+from agent import markdown, spending, transcript, turns
 from agent.models import Turn
 from trips import notices
 from trips.access import Access
@@ -91,4 +91,9 @@ class Drawing:
 
 
 def _prompts(reading: Reading, latest: Turn | None) -> str:
-    return reading.draw("agent/prompts.html", **transcript.prompts(reading, latest), pushed=True)
+    around = transcript.prompts(reading, latest)
+    html = reading.draw("agent/prompts.html", **around, pushed=True)
+    if around["engine"] == Turn.Engine.CLAUDE and not around["running"]:
+        cap = spending.reached(reading.access.user.pk)
+        html += reading.draw("agent/answerer.html", **around, cap=cap, pushed=True)
+    return html

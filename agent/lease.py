@@ -57,6 +57,8 @@ class Lease:
         """Every turn ends here, so this is where its reply is checked. Without one, the last saved stands."""
         problems = guardrail.review(self.turn_id, reply, heard, whole=status == Turn.Status.DONE)
         fields["correction"] = guardrail.correction(problems)
+        if not fields.get("notice"):
+            fields.pop("notice", None)  # The one that the turn began with stands.
         if reply is not None:
             fields["reply"] = reply
         with locked(self.trip_id):

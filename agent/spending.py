@@ -39,14 +39,14 @@ def reached(user_id: int | None, turn_id: int | None = None) -> Cap | None:
         return Cap(SWITCHED_OFF)
     midnight = datetime.combine(timezone.now().astimezone(UTC), time(), UTC)
     today, tomorrow = ModelCall.objects.filter(created_at__gte=midnight), midnight + timedelta(days=1)
-    lifts = f"It lifts at 00:00 UTC on {tomorrow.day} {tomorrow:%B}."
+    lifts = f"The cap lifts at 00:00 UTC on {tomorrow.day} {tomorrow:%B}."
     if _cost(today) >= (cap := settings.VOYAGER_DAILY_COST):
         return Cap(f"This server has reached its daily cap of {_dollars(cap)} for Claude.", lifts)
     if user_id and _cost(today.filter(user_id=user_id)) >= (cap := settings.VOYAGER_USER_DAILY_COST):
         return Cap(f"You have reached your daily cap of {_dollars(cap)} for Claude.", lifts)
     if turn_id and _cost(ModelCall.objects.filter(turn_id=turn_id)) >= (cap := settings.VOYAGER_TURN_COST):
         reason = f"Claude has reached the cap of {_dollars(cap)} for one message."
-        return Cap(reason, "It can go on if you send a new one.")
+        return Cap(reason, "Send a new message for it to go on.")
     return None
 
 

@@ -13,7 +13,7 @@ from asgiref.sync import ThreadSensitiveContext
 from django.conf import settings
 from django.utils import timezone
 
-from agent import execution
+from agent import execution, spending
 from agent.lease import Lease, new_term
 from agent.loop import Event
 from agent.models import Turn
@@ -33,7 +33,9 @@ class Refused(Exception):
 
 
 def default_engine() -> str:
-    return Turn.Engine.CLAUDE if settings.ANTHROPIC_API_KEY else Turn.Engine.OFFLINE
+    """Who answers on this server while no cap is reached."""
+    uses_claude = settings.ANTHROPIC_API_KEY and spending.allows_claude()
+    return Turn.Engine.CLAUDE if uses_claude else Turn.Engine.OFFLINE
 
 
 def start(
@@ -45,7 +47,8 @@ def start(
     rate_limited: bool = True,
 ) -> Turn:
     """Store a message, redacted, as a running turn, which the caller must then `launch` or `run`."""
-    message, engine = checked_message(message), _available(engine)
+    message = checked_message(message)
+    engine, notice = _answerer(access, engine)
     if rate_limited:
         _count_message(access)
     redacted = Redactor.on(access).redact(message)
@@ -56,6 +59,7 @@ def start(
             message=redacted.text,
             redacted=redacted.kinds,
             engine=engine,
+            notice=notice,
             as_of=now or timezone.now(),
             lease_until=new_term(),
         )
@@ -75,7 +79,7 @@ def checked_message(message: str) -> str:
 
 def retry(access: Access, turn_id: int, *, engine: str | None = None) -> Turn:
     """Set the same turn running again, so that its message stands once. Its trail is kept."""
-    engine = _available(engine)
+    engine, notice = _answerer(access, engine, turn_id)
     _count_message(access)
     with locked(access.trip.pk):
         _require_idle(access.trip)
@@ -83,7 +87,7 @@ def retry(access: Access, turn_id: int, *, engine: str | None = None) -> Turn:
         if turn is None or turn.pk != turn_id or turn.author_id != access.user.pk or not turn.ended_early:
             raise Refused("Only your latest message can be tried again, and only if it didn't finish.")
         turn.engine, turn.status, turn.attempt = engine, Turn.Status.RUNNING, turn.attempt + 1
-        turn.reply = turn.correction = turn.notice = ""
+        turn.reply, turn.correction, turn.notice = "", "", notice
         turn.asked = turn.stop_requested = False
         turn.as_of, turn.lease_until, turn.finished_at = timezone.now(), new_term(), None
         turn.save()
@@ -134,10 +138,17 @@ def recover(trip: Trip) -> None:
             Lease.of(turn).end(ending.status, notice=ending.notice)
 
 
-def _available(engine: str | None) -> str:
-    if engine and engine not in (Turn.Engine.OFFLINE, default_engine()):
+def _answerer(access: Access, wanted: str | None, turn_id: int | None = None) -> tuple[str, str]:
+    """The engine and, if it stands in for Claude, why. One that was asked for by name is never swapped."""
+    if wanted and wanted not in (Turn.Engine.OFFLINE, default_engine()):
         raise Refused("That planner isn't set up on this server.")
-    return engine or default_engine()
+    engine = wanted or default_engine()
+    cap = spending.reached(access.user.pk, turn_id) if engine == Turn.Engine.CLAUDE else None
+    if cap is None:
+        return engine, ""
+    if wanted:
+        raise Refused(str(cap))
+    return Turn.Engine.OFFLINE, f"The built-in planner took this message. {cap}"
 
 
 def _count_message(access: Access) -> None:

@@ -14,6 +14,7 @@ from django.core import mail
 from django.db import connection
 from django.utils import timezone
 
+from agent import spending
 from agent.engines.claude.calls import Call, Failure
 from providers import breaker, quota
 from providers.services import SERVICES, Service, label_of, without_keys
@@ -66,6 +67,8 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
         yield _tried("Passenger keys", _passenger_keys)
     if not settings.ANTHROPIC_API_KEY:
         yield Diagnosis("Claude", State.OFF, "No ANTHROPIC_API_KEY, so the offline engine plans.")
+    elif not spending.allows_claude():
+        yield Diagnosis("Claude", State.OFF, "A cost cap is 0, so the offline engine plans.")
     else:
         yield _tried("Claude", _claude) if live else Diagnosis("Claude", State.SET_UP, settings.VOYAGER_MODEL)
     for service in SERVICES.values():

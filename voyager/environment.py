@@ -23,6 +23,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE_DIR.parent if (PACKAGE_DIR.parent / "manage.py").is_file() else None
 # A wheel carries templates/ and static/ inside the package.
 ASSETS_DIR = CHECKOUT or PACKAGE_DIR
+_DOLLARS = re.compile(r"[0-9]{1,9}(\.[0-9]{1,6})?")
 
 
 def text(name: str, default: str = "") -> str:
@@ -49,9 +50,20 @@ def number(name: str, default: int) -> int:
 
 def dollars(name: str, default: str) -> Decimal:
     value = text(name, default).removeprefix("$")
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", value):
+    if not _DOLLARS.fullmatch(value):
         raise ImproperlyConfigured(f"{name} must be a sum in US dollars, such as 2.50, not {value!r}.")
     return Decimal(value)
+
+
+def token_prices(name: str) -> tuple[str, ...]:
+    """For input, output and input read from the cache, which costs as much as input unless it is given."""
+    prices = [word.removeprefix("$") for word in words(name)]
+    if len(prices) not in (0, 2, 3) or not all(map(_DOLLARS.fullmatch, prices)):
+        raise ImproperlyConfigured(
+            f"{name} must be US dollars for a million tokens of input, of output and optionally of cached "
+            f"input, such as 3 15 0.30, not {text(name)!r}."
+        )
+    return (*prices, *prices)[:3]
 
 
 def money(name: str) -> Money | None:

@@ -3,11 +3,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 from django.views.decorators.http import require_GET
 
+from agent import spending
 from agent.confirmations import reading
 from agent.confirmations.found import MOST_FOUND, forms_for
 from agent.privacy.redactor import Redactor
 from agent.privacy.spans import in_words
-from trips.access import Role
+from trips.access import Access, Role
 from trips.accounts.limits import allow
 from trips.planning.plan import PlanError
 from trips.views.answers import Edit, answering
@@ -20,7 +21,7 @@ NO_KEY = "Reading a confirmation needs Claude, and this server has no key for it
 @require_GET
 def paste(request: HttpRequest, trip_id: str) -> HttpResponse:
     page = Reading(access_for(request, trip_id, Role.EDITOR))
-    unavailable = "" if settings.ANTHROPIC_API_KEY else NO_KEY
+    unavailable = _unavailable(page.access)
     return HttpResponse(page.draw("agent/paste.html", unavailable=unavailable, most=f"{MAX_CHARACTERS:,}"))
 
 
@@ -30,8 +31,8 @@ def paste(request: HttpRequest, trip_id: str) -> HttpResponse:
 def read(edit: Edit) -> HttpResponse:
     """Answers with forms to review. It changes nothing."""
     text, most = edit["text"].replace("\r\n", "\n").strip(), settings.VOYAGER_CONFIRMATIONS_PER_HOUR
-    if not settings.ANTHROPIC_API_KEY:
-        raise PlanError(NO_KEY)
+    if unavailable := _unavailable(edit.access):
+        raise PlanError(unavailable)
     if not text:
         raise PlanError("Paste the confirmation's text first.")
     if len(text) > MAX_CHARACTERS:
@@ -47,3 +48,10 @@ def read(edit: Edit) -> HttpResponse:
     left_out = max(0, len(found.bookings) - MOST_FOUND)
     html = page.draw("agent/found.html", forms=forms, left_out=left_out, taken_out=in_words(redacted.kinds))
     return HttpResponse(html, headers={"HX-Retarget": "#sheet"})
+
+
+def _unavailable(access: Access) -> str:
+    if not settings.ANTHROPIC_API_KEY:
+        return NO_KEY
+    cap = spending.reached(access.user.pk)
+    return f"Reading a confirmation needs Claude. {cap} A form takes a minute." if cap else ""

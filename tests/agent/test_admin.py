@@ -1,3 +1,4 @@
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -14,8 +15,10 @@ def turn(user):
     turn.tool_calls.create(name="search_stays", status="done", milliseconds=10, cache_hit=True)
     turn.tool_calls.create(name="search_stays", status="failed", error="Down", milliseconds=30)
     turn.tool_calls.create(name="undo", status="done", milliseconds=5)
-    for cost in (Decimal("0.0125"), Decimal("0.02"), None):
-        turn.model_calls.create(model="claude", input_tokens=1000, output_tokens=5, cost=cost, milliseconds=1)
+    for cost in (Decimal("0.0125"), Decimal("0.02"), 0):
+        turn.model_calls.create(
+            model="claude", input_tokens=1000, output_tokens=5, cost=cost, unpriced=not cost, milliseconds=1
+        )
     return turn
 
 
@@ -35,7 +38,7 @@ def test_tool_totals_follow_the_filters(staff, turn):
     assert staff.get(page, {"status__exact": "failed"}).context["totals"][-1] == ("All", [1, 1, 0, 30, 30])
 
 
-def test_model_totals_keep_unknown_costs_apart(staff, turn):
+def test_model_totals_count_unpriced_calls(staff, turn):
     page = staff.get(reverse("admin:agent_modelcall_changelist"))
     assert page.context["totals"][-1] == ("All", [3, 3000, 0, 0, 15, Decimal("0.0325"), 1])
     assert "<td>0.0325</td>" in page.text
@@ -59,3 +62,36 @@ def test_deleting_an_account_takes_its_turns_and_leaves_the_costs(staff, turn, u
     staff.post(reverse("admin:accounts_user_delete", args=[user.pk]), {"post": "yes"})
     assert not Turn.objects.exists()
     assert ModelCall.objects.filter(turn=None, user=None).count() == 3
+
+
+def test_a_turn_is_traced_with_specialists_nested_and_side_by_side(staff, user):
+    turn = turns.start(changes.create(user), "Rome")
+
+    def at(seconds):
+        return turn.created_at + timedelta(seconds=seconds)
+
+    def ask(until, step=None):
+        tokens = {"input_tokens": 100, "cache_read_tokens": 900, "cost": Decimal("0.01")}
+        turn.model_calls.create(model="claude", step=step, milliseconds=1000, created_at=at(until), **tokens)
+
+    ask(until=1)
+    for label in ("<i>Scout", "Analyst"):
+        step = turn.tool_calls.create(name="delegate", label=label, milliseconds=2000, created_at=at(1))
+        ask(until=2, step=step)
+    turn.tool_calls.create(name="search_stays", parent=step, milliseconds=1000, created_at=at(2))
+    ask(until=3600)  # a retry
+    page = staff.get(reverse("admin:agent_turn_change", args=[turn.pk]))
+    trace = page.context["trace"]
+    assert [(span.kind, span.depth, span.at, span.usage.calls) for span in trace.spans] == [
+        ("model", 0, 0, 1),
+        ("specialist", 0, 1000, 1),
+        ("model", 1, 1000, 1),
+        ("specialist", 0, 1000, 1),
+        ("model", 1, 1000, 1),
+        ("search", 1, 2000, 0),
+        ("model", 0, 5000, 1),
+    ]
+    assert (trace.usage.cost, trace.usage.cached_percent) == (Decimal("0.04"), 90)
+    assert '<rect x="16.67%" width="33.33%"' in page.text
+    assert "<i>" not in page.text
+    assert " style=" not in page.text

@@ -91,6 +91,7 @@ class ClaudeStandIn:
         self.requests = []  # the bodies that were accepted
         self.usages = []  # for each `Reply`; a token here is four characters
         self.rejections = []
+        self.context_tokens = rules.CONTEXT_TOKENS
         self.web_search_enabled = True  # for the organisation
         self.always = Error(500, "api_error", "The stand-in's script has run out.")
         self._script = deque()
@@ -123,7 +124,7 @@ class ClaudeStandIn:
             rules.require(len(raw) <= rules.MAX_BYTES, "Request too large", 413, "request_too_large")
             rules.require(headers.get("anthropic-version"), "anthropic-version: header is required")
             body = json.loads(raw)
-            rules.check(body, paused=self._paused)
+            rules.check(body, paused=self._paused, context_tokens=self.context_tokens)
         except rules.Rejected as rejected:
             self.rejections.append(str(rejected))
             return None, Error(rejected.status, rejected.kind, str(rejected))
@@ -180,7 +181,7 @@ class ClaudeStandIn:
     def _usage(self, body):
         """A prefix is read from the cache only if a marker wrote it, in the same key order."""
         parts = rules.cacheable(body)
-        texts = [json.dumps({k: v for k, v in part.items() if k != "cache_control"}) for part in parts]
+        texts = list(map(rules.text_of, parts))
         sizes = list(accumulate(len(text) // 4 for text in texts))
         first_message = len(body.get("tools", [])) + len(rules.blocks_of(body.get("system", [])))
         texts[first_message] += json.dumps([body.get("tool_choice"), body.get("thinking")])

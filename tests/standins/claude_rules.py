@@ -6,6 +6,7 @@ import re
 from itertools import groupby
 
 MAX_OUTPUT_TOKENS = 128_000
+CONTEXT_TOKENS = 1_000_000
 MAX_BYTES = 32 * 1024 * 1024
 MODELS = {
     f"claude-{name}"
@@ -47,9 +48,11 @@ def require(condition, message, *details):
         raise Rejected(message, *details)
 
 
-def check(body, *, paused=()):
+def check(body, *, paused=(), context_tokens=CONTEXT_TOKENS):
     """Raise `Rejected` for a request that Claude would refuse. It may end on a block in `paused`."""
     _check_parameters(body)
+    tokens = sum(len(text_of(part)) // 4 for part in cacheable(body))
+    require(tokens <= context_tokens, f"prompt is too long: {tokens} tokens > {context_tokens} maximum")
     _check_tools(body.get("tools", []))
     if shape := body.get("output_config", {}).get("format"):
         require(shape.get("type") == "json_schema", "output_config.format.type: must be json_schema")
@@ -81,20 +84,30 @@ def merged(messages):
 
 def sign(body, messages, thought):
     """For thinking in the reply to `messages`: its own digest, and that of the thinking before it."""
-    prefix = [
-        (message["role"], _unmarked(block))
-        for message in messages
-        for block in blocks_of(message["content"])
-        if block["type"] != "thinking"
-    ]
+    *_, prefix = _prefixes(body, messages)
     earlier = [block for message in messages for block in _thinking_in(message)]
+    return f"{digest([prefix, thought])}.{earlier[-1]['signature'].partition('.')[0] if earlier else ''}"
+
+
+def _prefixes(body, messages):
+    """The digest of all that comes before each message, and then of everything, thinking apart."""
     system = [_unmarked(block) for block in blocks_of(body.get("system", []))]
-    own = digest([system, [_unmarked(tool) for tool in body.get("tools", [])], prefix, thought])
-    return f"{own}.{earlier[-1]['signature'].partition('.')[0] if earlier else ''}"
+    prefix = digest([system, [_unmarked(tool) for tool in body.get("tools", [])]])
+    for message in messages:
+        yield prefix
+        for block in blocks_of(message["content"]):
+            if block["type"] != "thinking":
+                prefix = digest([prefix, message["role"], _unmarked(block)])
+    yield prefix
 
 
 def digest(value):
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def text_of(part):
+    """What is counted and cached of a tool or a block. A token here is four characters of it."""
+    return json.dumps(_unmarked(part), ensure_ascii=False, separators=(",", ":"))
 
 
 def _unmarked(block):
@@ -178,8 +191,8 @@ def _check_searches(body, messages):
 
 def cacheable(body):
     """Everything in a request, in the order in which it is cached."""
-    contents = (blocks_of(message["content"]) for message in body["messages"])
-    return [*body.get("tools", []), *blocks_of(body.get("system", [])), *sum(contents, [])]  # noqa: RUF017
+    contents = (block for message in body["messages"] for block in blocks_of(message["content"]))
+    return [*body.get("tools", []), *blocks_of(body.get("system", [])), *contents]
 
 
 def _check_markers(body):
@@ -193,16 +206,12 @@ def _check_markers(body):
 
 
 def _check_thinking(body):
-    messages, first = body["messages"], True
-    for index, message in enumerate(messages):
+    previous = None  # What came before the first may have been dropped.
+    for message, prefix in zip(body["messages"], _prefixes(body, body["messages"]), strict=False):
         for block in _thinking_in(message):
-            expected, given = sign(body, messages[:index], block["thinking"]), block["signature"]
-            # What came before the first may have been dropped.
-            require(
-                given.partition(".")[0] == expected.partition(".")[0] if first else given == expected,
-                MISMATCH,
-            )
-            first = False
+            own, _, follows = block["signature"].partition(".")
+            require(own == digest([prefix, block["thinking"]]) and previous in (None, follows), MISMATCH)
+            previous = own
 
 
 def _check_tools(tools):

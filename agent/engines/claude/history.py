@@ -21,14 +21,24 @@ from agent.storable import encodable
 from agent.tools.base import Tool
 from agent.tools.runner import stored_reply
 
-MAX_CHARACTERS = 400_000
+# An epoch ends between turns if it can, and otherwise between two steps of one. Every request pays for all of
+# it, so these are set by cost, far below the context of any Claude model.
+MAX_CHARACTERS = 200_000
+MAX_CHARACTERS_IN_A_TURN = 400_000
 SEED_TURNS = 20
+SEED_CHARACTERS = 40_000
 SEED_REPLY_CHARACTERS = 2000
 
 NOT_RUN = "Not carried out: the turn ended first. It changed nothing."
 UNFINISHED = "(This answer ended before it was finished.)"
 PURGED = "You saved a passenger who was named here, so Claude has to start afresh. Press Retry."
 ANSWER_AGAIN = "<voyager>Your answer didn't reach the traveller. Give it again.</voyager>"
+LEFT_OUT = (
+    "<voyager>Older messages are left out. The brief holds what they settled: get_trip gives all of it, "
+    "with the lists that the next block omits.</voyager>"
+)
+
+Message = tuple[str, Sequence[Block]]  # a role and its content
 
 
 class History:
@@ -45,6 +55,7 @@ class History:
         )
         self._epoch: Epoch
         self._messages: list[EpochMessage] = []
+        self._steps_from = 0  # the position at which Claude began to answer, in this attempt
 
     @property
     def _frozen(self) -> dict[str, str]:
@@ -74,27 +85,23 @@ class History:
                 self._append("user", opening)
             elif not awaits_claude:
                 self._append("user", [blocks.text(ANSWER_AGAIN)])
+        self._steps_from = len(self._messages)
 
-    def begin_epoch(self) -> None:
+    def begin_epoch(self, steps: Sequence[Message] = ()) -> None:
         """Seeded with this member's own turns only: other people's words reach Claude as tool results."""
-        opening, access = self._opening(), self._context.access
-        redactor = Redactor.on(access)
-        recent = [
-            (redactor.text(turn.message), redactor.text(turn.reply, ALL_BUT_CONTACTS))
-            for turn in self._own_turns.exclude(reply="").order_by("-pk")[:SEED_TURNS]
-        ]
+        seed, access = self._seed(), self._context.access
         with self._lease.writing():
-            self._open.update(closed=True)
+            Epoch.objects.filter(trip=access.trip, member=access.user).delete()  # none is ever read again
             self._epoch = Epoch.objects.create(trip=access.trip, member=access.user, **self._frozen)
             self._messages = []
-            for message, reply in reversed(recent):
-                self._append("user", [blocks.text(message)])
-                self._append("assistant", [blocks.text(reply[:SEED_REPLY_CHARACTERS].strip() or "…")])
-            self._append("user", opening)
+            self._extend([*seed, *steps])
+        self._steps_from = len(seed)
 
     def add(self, role: str, content: Sequence[Block]) -> None:
         with self._lease.writing():
             self._append(role, content)
+        if role == "user" and _size(self._messages) > MAX_CHARACTERS_IN_A_TURN:
+            self._roll_over()
 
     def drop_thinking(self) -> None:
         """All of it so far, for good. Thinking may go from the start of a history, never from the middle."""
@@ -113,13 +120,19 @@ class History:
             self._open.update(closed=True)
 
     def request(self) -> dict[str, Any]:
-        """One cache marker ends the system prompt, which all conversations share; the other moves along."""
+        """Cache markers end the system prompt, which all conversations share, this request and the last one.
+
+        A marker looks back only 20 blocks, and one reply with citations or many calls can be longer.
+        """
         marker = {"cache_control": {"type": "ephemeral"}}
+        contents = [self._content(each) for each in self._messages]
+        for earlier in [each for each in self._messages[:-1] if each.role == "user"][-1:]:
+            contents[earlier.position][-1] |= marker
         return {
             "model": self._epoch.model,
             "tools": json.loads(self._epoch.tools),
             "system": [blocks.text(self._epoch.system) | marker],
-            "messages": [{"role": each.role, "content": self._content(each)} for each in self._messages],
+            "messages": [{"role": each.role, "content": contents[each.position]} for each in self._messages],
             **marker,
         }
 
@@ -135,7 +148,35 @@ class History:
             return False
         if web_search.unanswered([block for each in self._messages for block in json.loads(each.content)]):
             return False  # Only Anthropic can answer it, and only in the turn that asked.
-        return sum(len(message.content) for message in self._messages) <= MAX_CHARACTERS
+        return _size(self._messages) <= MAX_CHARACTERS
+
+    def _roll_over(self) -> None:
+        """This turn's steps come along if they fit, less their thinking, which is bound to this epoch."""
+        steps = self._messages[self._steps_from :]
+        self.begin_epoch(
+            [
+                (step.role, [block for block in json.loads(step.content) if not blocks.is_thinking(block)])
+                for step in (steps if _size(steps) <= MAX_CHARACTERS else ())
+            ]
+        )
+
+    def _seed(self) -> list[Message]:
+        """As many of the latest turns as fit, and then this one's message."""
+        redactor = Redactor.on(self._context.access)
+        seed: list[Message] = []
+        opening, room = self._opening(), SEED_CHARACTERS
+        recent = self._own_turns.exclude(reply="").order_by("-pk")[: SEED_TURNS + 1]
+        for count, turn in enumerate(recent):
+            reply = redactor.text(turn.reply, ALL_BUT_CONTACTS)[:SEED_REPLY_CHARACTERS].strip() or "…"
+            room -= len(turn.message) + len(reply)
+            if count == SEED_TURNS or room < 0:
+                opening = [blocks.text(LEFT_OUT), *opening]
+                break
+            seed[:0] = (
+                ("user", [blocks.text(redactor.text(turn.message))]),
+                ("assistant", [blocks.text(reply)]),
+            )
+        return [*seed, ("user", opening)]
 
     def _opening(self) -> list[Block]:
         done = ToolCall.objects.filter(
@@ -168,14 +209,24 @@ class History:
             raise EngineError(PURGED)
 
     def _append(self, role: str, content: Sequence[Block]) -> None:
+        self._extend([(role, content)])
+
+    def _extend(self, messages: Sequence[Message]) -> None:
         self._require_epoch()
-        message = self._epoch.messages.create(
-            position=len(self._messages),
-            turn_id=self._context.turn_id,
-            role=role,
-            content=encodable(json.dumps(content, ensure_ascii=False, separators=(",", ":"))),
+        self._messages += EpochMessage.objects.bulk_create(
+            EpochMessage(
+                epoch=self._epoch,
+                position=position,
+                turn_id=self._context.turn_id,
+                role=role,
+                content=encodable(json.dumps(content, ensure_ascii=False, separators=(",", ":"))),
+            )
+            for position, (role, content) in enumerate(messages, len(self._messages))
         )
-        self._messages.append(message)
+
+
+def _size(messages: Sequence[EpochMessage]) -> int:
+    return sum(len(message.content) for message in messages)
 
 
 def requests_in(content: Sequence[Block]) -> list[ToolRequest]:

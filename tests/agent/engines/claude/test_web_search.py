@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from agent import markdown
-from agent.models import Epoch, ModelCall
+from agent.models import ModelCall
 from agent.tools.web import states
 from providers.money import Money
 from tests.agent.engines.claude.test_planning import BARCELONA, relay
@@ -84,7 +84,7 @@ async def test_a_search_left_open_starts_a_new_epoch(chat, claude):
     claude.script(Reply(searched("May")[0], call("get_trip")), Error(401), Reply("Hello."))
     assert (await chat.say()).status == "failed"
     assert (await chat.say()).reply == "Hello."
-    assert len(await rows(Epoch.objects)) == 2
+    assert "server_tool_use" not in str(claude.requests[-1]["messages"])
 
 
 async def test_the_cap_holds_across_requests(chat, claude):
@@ -126,7 +126,7 @@ async def test_the_settings_choose_the_tool_and_a_change_starts_an_epoch(chat, c
         {tool["name"] for tool in body["tools"]} & {"search_web", "web_search"} for body in claude.requests
     ]
     assert offered == [{"search_web"}, {"web_search"}, set()]
-    assert len(await rows(Epoch.objects)) == 3
+    assert not any("signature" in str(body["messages"]) for body in claude.requests)
 
 
 async def test_tavily_is_capped_and_cited(chat, claude, tavily):
