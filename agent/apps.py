@@ -7,12 +7,20 @@ class AgentConfig(AppConfig):
     name = "agent"
 
     def ready(self) -> None:
+        from trips.memory.profile import fact_removed
         from trips.passengers.roster import details_saved
 
         details_saved.connect(_forget)
+        fact_removed.connect(_purge)
 
 
 def _forget(owner: Any, **signal: Any) -> None:
     from agent.privacy.forgetting import forget  # it brings in the engines, which most commands do without
 
     forget(owner)
+
+
+def _purge(owner: Any, during: Any, **signal: Any) -> None:
+    from agent.privacy.purging import purge
+
+    purge(owner, during)

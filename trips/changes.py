@@ -17,8 +17,9 @@ from trips.access import Access, Role
 from trips.accounts.models import User
 from trips.details import comparable
 from trips.locking import locked
+from trips.memory import profile
+from trips.memory.defaults import starting_plan
 from trips.models import Preview, Revision, Trip, dump_plan
-from trips.planning.briefing import first_plan
 from trips.planning.commitments import FORFEITED, displaced, refuse_to_strand
 from trips.planning.items import items_for
 from trips.planning.plan import Change, Item, Plan, PlanError
@@ -46,9 +47,25 @@ class AppliedPreview(Change):
     preview_id: str = ""
 
 
+def blank_plan(user: User, trip: Trip | None = None) -> Plan:
+    """A trip of which nothing has been said yet. This is the only time that the profile's defaults go in."""
+    access = Access(trip or Trip(owner=user), user, Role.OWNER)
+    return settle(starting_plan(profile.usable_on(access), user.currency))
+
+
+def restart_untouched(user: User) -> None:
+    """Trips that have never been changed follow the profile, so their first draft has it as it then is."""
+    for trip in user.trips.filter(revision=0):
+        document = dump_plan(blank_plan(user, trip))
+        with transaction.atomic():
+            if Trip.objects.filter(pk=trip.pk, revision=0).update(document=document):
+                trip.revisions.update(document=document)
+                events.publish(trip.pk, events.TRIP_CHANGED)
+
+
 @transaction.atomic
 def create(user: User) -> Access:
-    document = dump_plan(settle(first_plan(user.home_city, user.currency)))
+    document = dump_plan(blank_plan(user))
     trip = Trip.objects.create(owner=user, title=UNTITLED, document=document)
     trip.revisions.create(number=0, author=user, via=Revision.Via.PAGE, summary="Started", document=document)
     return Access(trip, user, Role.OWNER)

@@ -21,7 +21,7 @@ from trips import changes, drafting
 from trips.access import trips_of
 from trips.forms.brief import BriefForm
 from trips.models import Trip
-from trips.planning.briefing import first_plan, update_brief
+from trips.planning.briefing import update_brief
 from trips.planning.budget import budget_of
 from trips.planning.plan import PlanError
 from trips.searches import Searches
@@ -32,7 +32,7 @@ from trips.views.today import cards_from_now
 TRIPS_A_PAGE = 12
 COVERS = 6
 TRIP_STYLES = [
-    *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels")),
+    *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels", "memory")),
     "leaflet/leaflet.css",
     *(f"css/{name}.css" for name in ("days", "export", "compare", "budget", "bookings", "destinations")),
 ]
@@ -99,7 +99,7 @@ def _trip_list(request: HttpRequest) -> dict[str, Any]:
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_trip(request: HttpRequest) -> HttpResponse:
     user, now = traveller(request), timezone.now()
-    blank = first_plan(user.home_city, user.currency)
+    blank = changes.blank_plan(user)
     form = BriefForm(blank, request.POST if request.method == "POST" else None)
     if form.is_valid() and (problem := update_brief(blank, form.update, now.date()).problem):
         form.add_error(None, problem)

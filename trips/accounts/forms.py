@@ -20,8 +20,8 @@ class PreferencesForm(forms.Form):
 
     def clean_home_city(self) -> str:
         text: str = self.cleaned_data["home_city"]
-        if not text:
-            return ""
+        if not text or text == self.initial.get("home_city"):
+            return text
         if match := atlas.find(text):
             if match.place.kind in (PlaceKind.COUNTRY, PlaceKind.REGION):
                 raise forms.ValidationError(f"Name a town in {match.place.name}.")

@@ -15,7 +15,9 @@ def preferences(request: HttpRequest) -> HttpResponse:
         initial={name: getattr(user, name) for name in PreferencesForm.base_fields},
     )
     if form.is_valid():
-        User.objects.filter(pk=user.pk).update(**form.cleaned_data)
+        for name, value in form.cleaned_data.items():
+            setattr(user, name, value)
+        user.save(update_fields=list(form.cleaned_data))
         # Many towns share a name, so say which one was taken.
         home = form.cleaned_data["home_city"]
         messages.success(request, f"Saved. Your trips start from {home}." if home else "Saved.")

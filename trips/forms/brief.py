@@ -23,6 +23,7 @@ from trips.planning.brief import (
     Requirements,
 )
 from trips.planning.plan import Allowance, Plan
+from trips.planning.requirements import describe
 from trips.planning.settle import daily_allowance
 from trips.planning.updates import BriefUpdate
 
@@ -138,6 +139,10 @@ class BriefForm(UpdateForm):
         self._wanted = [*brief.destinations, *[None] * SPARE_ROWS][:MAX_STOPS]
         for row, wanted in enumerate(self._wanted):
             self._add_place(row, wanted)
+
+    @property
+    def required_labels(self) -> list[str]:
+        return list(describe(self.plan.brief.requirements).values())
 
     @property
     def places(self) -> list[dict[str, BoundField]]:

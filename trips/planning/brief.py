@@ -97,6 +97,7 @@ class Requirements:
 @dataclass(frozen=True, kw_only=True)
 class Brief:
     origin: Place | UnlistedPlace | None = None
+    origin_airport: str = ""  # the one of its airports to use; stating an origin clears it
     destinations: tuple[Destination, ...] = ()
     keep_order: bool = False  # the destinations are to be visited in the order given
     start: date | None = None  # the day of leaving home

@@ -1,7 +1,7 @@
 """Taking an update into the brief. Code, not the engine, decides what a place name or a date means."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -39,7 +39,7 @@ def first_plan(home_city: str, currency: str) -> Plan:
     """A trip of which nothing has been said yet."""
     brief = Brief().assuming("party", "One adult.")
     if home_city and (home := atlas.find(home_city)):
-        brief = replace(brief, origin=home.place).assuming("origin", f"Leaving from home, {home.place.name}.")
+        brief = replace(brief, origin=home.place).assuming("origin", f"Leaving from {home.place.name}.")
     return Plan(brief=brief, home_currency=currency)
 
 
@@ -121,6 +121,7 @@ def _marked(
 def _route_of(brief: Brief) -> dict[str, Any]:
     fields = (
         "origin",
+        "origin_airport",
         "destinations",
         "keep_order",
         "start",
@@ -161,7 +162,9 @@ def _with_preferences(brief: Brief, update: BriefUpdate, currency: str) -> Brief
         changes["requirements"] = replace(brief.requirements, **stated)
     elif "requirements" in update.model_fields_set:
         changes["requirements"] = Requirements()
-    return replace(brief, **changes)
+    # A default that a trip began with is marked under its field's name, until that field is stated.
+    needs = wanted.model_fields_set if wanted else asdict(Requirements()) if "requirements" in changes else ()
+    return replace(brief, **changes).confirming(*changes, *needs)
 
 
 def money_of(amount: Amount, currency: str, people: int) -> Money:
@@ -182,8 +185,11 @@ def _stated(update: Arguments, names: Sequence[str], blank: object) -> dict[str,
 
 
 def _with_origin(brief: Brief, update: BriefUpdate) -> Brief:
+    if "origin" not in update.model_fields_set:
+        return brief
+    brief = replace(brief, origin=None, origin_airport="")
     if not update.origin:
-        return replace(brief, origin=None) if "origin" in update.model_fields_set else brief
+        return brief
     near = [wanted.place for wanted in brief.destinations]
     origin, guess = _read(update.origin, _first_readings(update, brief) or near, brief)
     if not origin.is_base:

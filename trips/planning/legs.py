@@ -59,7 +59,8 @@ def is_home_leg(plan: Plan, number: int) -> bool:
 
 def flight_query(plan: Plan, legs: Sequence[Leg]) -> FlightQuery:
     def codes(place: Place) -> tuple[str, ...]:
-        return tuple(airport.code for airport in airports_for(place))
+        served, own = tuple(airport.code for airport in airports_for(place)), plan.brief.origin_airport
+        return (own,) if own in served and place == plan.brief.origin else served
 
     wanted = plan.brief.requirements
     return FlightQuery(

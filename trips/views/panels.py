@@ -25,7 +25,6 @@ from trips.planning.daily_costs import costs_by_day
 from trips.planning.findings import Level
 from trips.planning.legs import is_home_leg, leg_number, legs_of
 from trips.planning.plan import Kind
-from trips.planning.requirements import describe
 from trips.planning.search_words import title_of
 from trips.searches import Searches
 from trips.views import charts, compare, timeline
@@ -126,7 +125,7 @@ def _checks(reading: Reading) -> Context:
 
 def _brief(reading: Reading) -> Context:
     plan = reading.trip.plan
-    return {"form": BriefForm(plan), "required": describe(plan.brief.requirements).values()}
+    return {"form": BriefForm(plan)}
 
 
 def _history(reading: Reading, page: str = "1") -> Context:

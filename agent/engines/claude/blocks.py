@@ -12,6 +12,7 @@ from agent.engines.claude.calls import Block
 from agent.privacy.redactor import Redactor
 from agent.tools import news, views
 from agent.tools.base import Tool
+from trips.memory import profile
 
 
 @cache
@@ -43,7 +44,7 @@ def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) 
         "traveller": {
             "locale": access.user.locale,
             "currency": access.user.currency,
-            "home_city": access.user.home_city or None,
+            "profile": redactor.json([trait.label for trait in profile.usable_on(access)]),
             "can_edit": access.can_edit,
         },
         "web_searches": web_searches,

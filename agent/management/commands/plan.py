@@ -21,6 +21,7 @@ from trips.access import Access
 from trips.accounts.models import User
 from trips.exports import text, tripfile
 from trips.management.options import add_today, now_from
+from trips.memory import cards as memory
 
 GUESTS = "@guest.invalid"
 INTERRUPTED = 130
@@ -75,7 +76,7 @@ class Command(BaseCommand):
             self._note(f"Voyager took out {in_words(turn.redacted)}.")
         asyncio.run(turns.run(turn, self._progress))
         turn.refresh_from_db()
-        return Answer(reply=turn.answer, asked=turn.asked)
+        return Answer(reply=_with_memory(turn), asked=turn.asked)
 
     def _progress(self, event: Event) -> None:
         if isinstance(event, ToolStarted):
@@ -91,6 +92,13 @@ class Command(BaseCommand):
     def _show(self, paragraphs: str) -> None:
         self.stdout.write("\n".join(map(text.printable, paragraphs.splitlines())) + "\n\n")
         self.stdout.flush()
+
+
+def _with_memory(turn: Turn) -> str:
+    """A terminal has no cards, and no reader but the traveller."""
+    cards = (card for call in turn.tool_calls.all() for card in call.cards if card["kind"] == memory.KIND)
+    shown = dict.fromkeys(memory.as_text(turn.author, card["id"]) for card in cards)
+    return "\n\n".join(filter(None, ["\n".join(shown), turn.answer]))
 
 
 @contextmanager
