@@ -11,6 +11,7 @@ from django.utils import timezone
 from agent import guardrail
 from agent.engines.base import ToolReply
 from agent.models import ToolCall, Turn
+from agent.privacy.purging import purge_after
 from trips import events
 from trips.locking import locked
 
@@ -64,6 +65,7 @@ class Lease:
         with locked(self.trip_id):
             if self._turn().update(status=status, finished_at=timezone.now(), **fields):
                 guardrail.record(self.turn_id, problems)
+                purge_after(self.turn_id)
                 ToolCall.objects.filter(turn_id=self.turn_id, status=ToolCall.Status.RUNNING).update(
                     status=ToolCall.Status.STOPPED, summary="Stopped before it finished."
                 )

@@ -16,6 +16,7 @@ from agent.engines.claude import blocks, web_search
 from agent.engines.claude.calls import Block
 from agent.lease import Lease
 from agent.models import Epoch, EpochMessage, ToolCall, Turn
+from agent.privacy.purging import turns_to_leave_out
 from agent.privacy.redactor import ALL_BUT_CONTACTS, Redactor
 from agent.storable import encodable
 from agent.tools.base import Tool
@@ -31,7 +32,7 @@ SEED_REPLY_CHARACTERS = 2000
 
 NOT_RUN = "Not carried out: the turn ended first. It changed nothing."
 UNFINISHED = "(This answer ended before it was finished.)"
-PURGED = "You saved a passenger who was named here, so Claude has to start afresh. Press Retry."
+PURGED = "Some personal details were just taken out, so Claude has to start afresh. Press Retry."
 ANSWER_AGAIN = "<voyager>Your answer didn't reach the traveller. Give it again.</voyager>"
 LEFT_OUT = (
     "<voyager>Older messages are left out. The brief holds what they settled: get_trip gives all of it, "
@@ -165,7 +166,8 @@ class History:
         redactor = Redactor.on(self._context.access)
         seed: list[Message] = []
         opening, room = self._opening(), SEED_CHARACTERS
-        recent = self._own_turns.exclude(reply="").order_by("-pk")[: SEED_TURNS + 1]
+        told = self._own_turns.exclude(pk__in=turns_to_leave_out(self._context.access))
+        recent = told.exclude(reply="").order_by("-pk")[: SEED_TURNS + 1]
         for count, turn in enumerate(recent):
             reply = redactor.text(turn.reply, ALL_BUT_CONTACTS)[:SEED_REPLY_CHARACTERS].strip() or "…"
             room -= len(turn.message) + len(reply)
