@@ -10,7 +10,7 @@ from providers.places import Place
 from trips.models import Trip
 
 TRIPS_READ = 500
-PASSAGES_PER_RUN = 300
+PASSAGES_PER_RUN = 100
 
 
 def prepare() -> None:

@@ -52,7 +52,7 @@ def search_guides(context: ToolContext, arguments: SearchGuides) -> ToolResult:
     for place in places[:MAX_PLACES]:
         passages = guides.answers(question, place, limit=3 if len(places) == 1 else 1)
         if passages and passages[0].pk not in cited:
-            parts += [f"From {_citation(passages[0])}:", block_quote(passages[0].text)]
+            parts += [f"The closest passage is from {_citation(passages[0])}:", block_quote(passages[0].text)]
         elif not passages and not topics:
             parts.append(_nothing(place, context))
         cited |= {passage.pk: passage for passage in passages}

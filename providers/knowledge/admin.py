@@ -38,6 +38,7 @@ class PolicyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 class GuideForm(forms.ModelForm):  # type: ignore[type-arg]
     place = forms.CharField(max_length=200, help_text="A town, island or country, such as “Portland, Maine”.")
+    source_url = forms.URLField(label="Source URL", max_length=500, required=False, assume_scheme="https")
 
     class Meta:
         model = Guide

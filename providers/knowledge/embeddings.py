@@ -33,10 +33,10 @@ def is_installed() -> bool:
 
 def index(limit: int | None = None) -> int:
     """Embed passages that lack a vector, and say how many. Only this downloads the model."""
-    if not is_installed():
+    waiting = Passage.objects.filter(vector=None).select_related("document").defer("document__body")
+    if not (is_installed() and waiting.exists()):
         return 0
     model = _model(download=not settings.VOYAGER_OFFLINE)
-    waiting = Passage.objects.filter(vector=None).select_related("document").defer("document__body")
     passages = sorted(waiting[:limit], key=lambda passage: len(passage.text))  # a batch pads to its longest
     vectors = model.embed([f"{passage}. {passage.text}" for passage in passages], batch_size=_BATCH)
     for passage, vector in zip(passages, vectors, strict=True):

@@ -59,6 +59,9 @@ OF_GUIDES = Vocabulary(
         r"public transport\w*": "transit",
         r"(?:city|town) cent(?:re|er)": "centre",
         r"wi-fi": "wifi",
+        # Wikivoyage calls these sections Sleep and Go next, and has another called Stay safe.
+        r"stay(?:ing)?(?! safe| open)": "sleep",
+        r"day[ -]?trips?|excursions?": "go next",
         r"(?:how|what) (?:much|about)|how long|how far": "",
     },
     (
@@ -79,7 +82,7 @@ OF_GUIDES = Vocabulary(
         "plug socket adapter adaptor voltage electricity",
         "language speak talk spoken",
         "weather climate",
-        "stay sleep hotel accommodation",
+        "sleep hotel accommodation",
         "eat food restaurant dish cuisine",
         "shop buy",
         "toilet restroom",
