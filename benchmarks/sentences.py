@@ -122,7 +122,8 @@ def mark_question(case: Case, planned: Plan) -> Iterator[Mark]:
         chat = Conversation(TODAY, plan)
         before = chat.plan
         turn = chat.say(case["text"])
-        declined = bool(OFF_TOPIC.search(turn.reply)) and not tools_of(turn) and chat.plan == before
+        quiet = not (tools_of(turn) or turn.correction) and chat.plan == before
+        declined = quiet and bool(OFF_TOPIC.search(turn.reply))
         yield Mark(f"CLINC: declined on {name} trip", declined, f"{tools_of(turn)} {turn.reply[:80]!r}")
 
 

@@ -94,7 +94,7 @@ _SUBJECTS: dict[str, Step | Callable[[Message, Setting], Step]] = {
         "I can plan a drive between your stops: say “by car”."
     ),
     _near("(?:exchang(?:e|ing)|conver(?:t|sion)|worth)", rf"(?:rates?|currency|{currencies.UNIT})"): (
-        "For an exchange rate, name both currencies, as in “100 dollars in euros” or “USD to THB”. "
+        "For an exchange rate, name both currencies, as in “dollars in euros” or “USD to THB”. "
         "I have rates for the main ones only."
     ),
     r"time ?zones?|what time is it|time difference|(?:local|current) time": _time_zone,

@@ -9,7 +9,8 @@ from agent.engines.offline.searching import SUBJECTS
 from agent.engines.offline.text import NUMBER, Message, number
 from trips.planning import words
 
-EXAMPLE = "“A week in Barcelona for two from Boston in May, $4,000, we love food”"
+# With no amount in it, which the guardrail would correct for having no source.
+EXAMPLE = "“A week in Barcelona for two from Boston in May, we love food”"
 HELP = (
     f"I plan trips: flights, a place to stay and each day's sights, all costed. Try {EXAMPLE}. "
     f"Then you can say "

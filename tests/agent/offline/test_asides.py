@@ -47,6 +47,11 @@ async def test_a_conversion_has_its_date_and_passes_the_guardrail(chat):
     assert "23 November 2026" in turn.reply
 
 
+async def test_examples_in_replies_need_no_correction(chat):
+    for text in ("hello", "who invented the telephone", "what's the exchange rate?"):
+        assert not (await chat.say(text)).correction
+
+
 async def test_remarks_about_a_planned_trip(chat):
     await chat.say("3 nights in Lisbon for two from Boston in May, $3,000")
     plan = await chat.plan()
