@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 
 from django.conf import settings
@@ -14,11 +15,13 @@ from django.http import Http404
 from agent import tools
 from agent.engines.base import Asked, Engine, EngineError, ToolReply, TurnContext
 from agent.engines.claude import ClaudeEngine
+from agent.engines.claude.history import History
 from agent.engines.offline import OfflineEngine
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
 from agent.loop import Event, Said, ToolFinished, ToolStarted, converse
 from agent.models import Turn
+from agent.specialists.team import Team
 from agent.storable import storable_text
 from agent.threads import quickly
 from agent.tools.runner import Runner
@@ -94,7 +97,8 @@ class Execution:
 
     async def _converse(self) -> Ending:
         context = await quickly(self._context)
-        runner = Runner(tools.available(), context, self._lease, self._on_event)
+        team = Team(context, self._lease, self._turn.engine, self._heard, self._on_event)
+        runner = Runner(tools.available(), context, self._lease, self._on_event, consult=team.consult)
         steps = converse(self._engine(context), runner, max_calls=settings.VOYAGER_MAX_TOOL_CALLS)
         async with aclosing(steps):
             async for event in steps:
@@ -117,7 +121,8 @@ class Execution:
 
     def _engine(self, context: TurnContext) -> Engine:
         if self._turn.engine == Turn.Engine.CLAUDE:
-            return ClaudeEngine(context, self._lease, tools.available(), self._on_event)
+            history = partial(History, context, self._lease, tools.available())
+            return ClaudeEngine(context, self._lease, history, self._on_event)
         return OfflineEngine(context)
 
     async def _keep_up(self) -> Ending:

@@ -105,4 +105,7 @@ async def _at_once(requests: Sequence[ToolRequest], tools: Tools) -> list[ToolRe
         return await asyncio.gather(*tasks)
     finally:
         for task in tasks:
-            task.cancel()
+            if not task.cancelling():
+                task.cancel()
+        # A specialist has yet to hang up and log what it cost.
+        await asyncio.gather(*tasks, return_exceptions=True)

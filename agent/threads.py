@@ -32,5 +32,9 @@ async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 
 async def _on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-    # A thread can't be cancelled. Shielded, the caller leaves at once and the work's broadcasts still go out.
-    return await asyncio.shield(DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)())
+    # A thread can't be cancelled. In a task of its own, the work's broadcasts go out after its caller leaves.
+    task = asyncio.ensure_future(DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)())
+    # Work that Stop left behind ends in `LeaseLost`, which asyncio would log as never retrieved.
+    task.add_done_callback(lambda done: done.cancelled() or done.exception())
+    await asyncio.wait([task])
+    return task.result()

@@ -63,7 +63,11 @@ class Posted:
 @dataclass
 class Step:
     call: ToolCall
-    searches: list[ToolCall] = field(default_factory=list)
+    steps: list["Step"] = field(default_factory=list)  # its searches, or its specialist's calls
+
+    @property
+    def search_count(self) -> int:
+        return sum(step.search_count + step.call.name.startswith("search_") for step in self.steps)
 
 
 @dataclass
@@ -88,11 +92,17 @@ class Exchange:
 
     @property
     def search_count(self) -> int:
-        return sum(len(step.searches) for step in self.steps)
+        return sum(step.search_count for step in self.steps)
 
     @property
     def milliseconds(self) -> int:
-        return sum(step.call.milliseconds or 0 for step in self.steps)
+        """Steps that ran side by side count once."""
+        total, reached = timedelta(), _EPOCH
+        for call in (step.call for step in self.steps):
+            end = call.created_at + timedelta(milliseconds=call.milliseconds or 0)
+            total += max(timedelta(), end - max(reached, call.created_at))
+            reached = max(reached, end)
+        return total // timedelta(milliseconds=1)
 
 
 def turns_of(reading: Reading) -> QuerySet[Turn]:
@@ -170,10 +180,13 @@ def _follow_ups(plan: Plan) -> Iterator[str]:
 
 def _steps_of(turn: Turn) -> list[Step]:
     calls = list(turn.tool_calls.all())
-    steps = {call.pk: Step(call) for call in [call for call in calls if not call.parent_id][-STEPS_SHOWN:]}
-    for search in [call for call in calls if call.parent_id in steps][-STEPS_SHOWN:]:
-        steps[search.parent_id or 0].searches.append(search)
-    return list(steps.values())
+    top = [Step(call) for call in calls if not call.parent_id][-STEPS_SHOWN:]
+    steps = {step.call.pk: step for step in top}
+    for call in [call for call in calls if call.parent_id][-STEPS_SHOWN:]:
+        if parent := steps.get(call.parent_id or 0):
+            steps[call.pk] = Step(call)
+            parent.steps.append(steps[call.pk])
+    return top
 
 
 def _cards_of(turn: Turn) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
@@ -36,13 +37,14 @@ def applicable(trip: Trip) -> list[Preview]:
 
 def applying(access: Access, plan: Plan, preview_id: str) -> Change:
     preview = _get(access, preview_id)
-    if comparable(preview.stored_plan) == comparable(plan):
+    if comparable(replace(preview.stored_plan, memos=plan.memos)) == comparable(plan):
         return Change(plan, f"Already applied: {preview.label}")
     if preview.status == Preview.Status.DISCARDED:
         raise PlanError("That preview was discarded. Ask again for a fresh one.")
     if preview.base != _digest(plan):
         raise PlanError("The trip has changed since that preview was made. Ask again for a fresh one.")
-    return AppliedPreview(preview.plan, f"Applied “{preview.label}”", preview_id=preview.pk)
+    applied = replace(preview.plan, memos=plan.memos)
+    return AppliedPreview(applied, f"Applied “{preview.label}”", preview_id=preview.pk)
 
 
 @transaction.atomic
@@ -60,6 +62,6 @@ def _get(access: Access, preview_id: str) -> Preview:
 
 
 def _digest(plan: Plan) -> str:
-    return hashlib.sha256(
-        json.dumps(dump_plan(settle(without_details(plan))), sort_keys=True).encode()
-    ).hexdigest()
+    """Without the specialists' notes: asking for advice on a preview must not void it."""
+    document = {key: part for key, part in dump_plan(settle(without_details(plan))).items() if key != "memos"}
+    return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()

@@ -10,6 +10,13 @@ from providers.quota import Payer
 from trips.access import Access
 from trips.searches import payer_for
 
+DELEGATE = "delegate"  # the tool whose steps are a specialist's, and whose result is a model's text
+
+
+@dataclass
+class Tally:
+    count: int = 0
+
 
 @dataclass(frozen=True)
 class TurnContext:
@@ -17,6 +24,7 @@ class TurnContext:
     access: Access  # `access.refreshed()` gives the trip as it now is
     message: str
     now: datetime
+    web_searches: Tally = field(default_factory=Tally)  # Claude's own, begun by it or by its specialists
 
     @cached_property
     def payer(self) -> Payer:

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Q
 
-from agent.engines.base import ToolReply
+from agent.engines.base import DELEGATE, ToolReply
 from agent.guardrail.amounts import amounts_in
 from agent.guardrail.evidence import Deed, Evidence, Quote, Thing
 from agent.models import ToolCall, Turn
@@ -30,7 +30,10 @@ def evidence_for(turn: Turn, heard: Sequence[ToolReply] = ()) -> Evidence:
     trip, plan = turn.trip, turn.trip.stored_plan
     turns = trip.turns.filter(author=turn.author_id, pk__lte=turn.pk).order_by("-pk")
     talk = list(turns.values_list("pk", "message", "reply", "correction")[:TURNS_RECALLED])
-    logged = ToolCall.objects.filter(turn__in=[pk for pk, *_ in talk], parent=None).order_by("-pk")
+    # A specialist's findings are a model's words, and vouch for nothing. What its tools returned does.
+    by_tools = (Q(parent=None) | Q(parent__name=DELEGATE)) & ~Q(name=DELEGATE)
+    logged = ToolCall.objects.filter(by_tools, turn__in=[pk for pk, *_ in talk]).order_by("-pk")
+    heard = [each for each in heard if each.request.name != DELEGATE]
     calls = [
         *((turn.pk, each.request.name, each.request.arguments, each.summary, each.data) for each in heard),
         *logged.values_list("turn", "name", "arguments", "summary", "result")[:CALLS_RECALLED],
@@ -80,7 +83,7 @@ def _texts(value: Any) -> Iterator[str]:
         if "amount" in value and "currency" in value:
             yield f"{value['amount']} {value['currency']}"
         for key, part in value.items():
-            if key not in ("id", "url"):
+            if key not in ("id", "url", "specialists_notes"):
                 yield from _texts(part)
     elif isinstance(value, list | tuple):
         for part in value:

@@ -25,6 +25,16 @@ class Card(TypedDict):
 
 
 @dataclass(frozen=True)
+class Findings:
+    """What a specialist came back with, once it has been checked."""
+
+    text: str  # Markdown
+    note: str = ""  # the same as plain text; empty if there is nothing worth keeping
+    sources: tuple[str, ...] = ()
+    web_searches_left: int | None = None  # if it made any
+
+
+@dataclass(frozen=True)
 class ToolContext:
     access: Access
     now: datetime
@@ -32,6 +42,7 @@ class ToolContext:
     message: str = ""  # the traveller's own words in this turn, redacted
     # A transaction that Stop can't overtake, for whatever a tool saves outside the plan.
     writing: Callable[[], AbstractContextManager[None]] = transaction.atomic
+    findings: Findings | None = None  # for `delegate`
 
     @property
     def plan(self) -> Plan:

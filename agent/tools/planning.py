@@ -7,7 +7,7 @@ from agent.tools.reports import reported
 from trips import changes, drafting, previews
 from trips.details import require_details
 from trips.models import Preview
-from trips.planning import briefing, edits, summary, words
+from trips.planning import briefing, edits, memos, summary, words
 from trips.planning.budget import LEFT_OUT, budget_of
 from trips.planning.checks import check
 from trips.planning.compare import cost_difference, moves
@@ -129,6 +129,8 @@ def get_trip(context: ToolContext, arguments: Nothing) -> ToolResult:
         data["previews"] = [_preview(preview) for preview in waiting]
     if notices := news.latest(context.access):
         data["notices"] = notices
+    if plan.memos:
+        data["specialists_notes"] = ["\n".join(memos.lines_of(memo)) for memo in plan.memos]
     if not plan.items:
         return ToolResult(summary.paragraphs(summary.of_brief(plan), "Nothing is planned yet."), data)
     problems = summary.of_findings(check(plan, now=context.now)) or "The checks find no problem."

@@ -14,6 +14,15 @@ _NO_DATA = {"withheld": "This involved places from Google Maps, so it isn't stor
 _NO_LINE = "About {}. Details from Google Maps aren't stored."
 
 
+def loggable_for(plan: Plan, text: str) -> str:
+    """Without what it may quote of the plan's restricted places."""
+    return _without({offer.name for offer in restricted_in(plan)}, text)
+
+
+def _without(names: set[str], text: str) -> str:
+    return "\n".join(without_quotes(text.split("\n"), names, _NO_LINE))
+
+
 class Withholder:
     """A `Watcher` that notes the restricted places which one call meets, and passes everything on."""
 
@@ -38,7 +47,7 @@ class Withholder:
         return replace(reply, summary=summary, question=question, data=_NO_DATA if reply.data else {})
 
     def loggable_text(self, text: str) -> str:
-        return "\n".join(without_quotes(text.split("\n"), self._names, _NO_LINE))
+        return _without(self._names, text)
 
     def _note(self, offers: Iterable[Offer]) -> None:
         self._names |= {offer.name for offer in offers if is_restricted(offer)}

@@ -92,6 +92,14 @@ def airport_size(code: str) -> int:
     return max(1, served.size) if (served := _served().get(code.upper())) else 1
 
 
+def other_airports(place: Place, within_km: float) -> list[Airport]:
+    """Sizeable ones that can be reached over land and aren't among its own, the nearest first."""
+    own, land = airports_for(place), landmass(place)
+    others = (s.airport for s in _served().values() if s.size >= 2 and s.landmass == land)
+    by_km = {other: place.position.km_to(other.position) for other in others if other not in own}
+    return sorted((other for other, km in by_km.items() if km <= within_km), key=by_km.__getitem__)
+
+
 @lru_cache(maxsize=1024)
 def airports_for(place: Place) -> tuple[Airport, ...]:
     """The airports with scheduled flights that serve a place, the main one first. Never empty."""

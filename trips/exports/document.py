@@ -8,7 +8,7 @@ from providers import places
 from providers.money import Money
 from trips.details import without_details
 from trips.exports.entries import Entry, ending_of, entry_of
-from trips.planning import words
+from trips.planning import memos, words
 from trips.planning.brief import UnlistedPlace
 from trips.planning.budget import LEFT_OUT, Budget, budget_of
 from trips.planning.checks import check, to_confirm
@@ -112,6 +112,7 @@ def document_of(plan: Plan, *, now: datetime, locale: str = "en_US", kept: bool 
     ideas = tuple(entry_of(idea, plan, (), locale) for idea in plan.ideas)
     credits = dict.fromkeys(credit for entry in (*entries, *ideas) for credit in entry.credits)
     days = plan.days
+    notes = [*plan.notes.splitlines(), *(line for memo in plan.memos for line in memos.lines_of(memo))]
     return Document(
         title=plan.title or words.listing(stop.place.name for stop in plan.stops) or "Trip",
         dates=words.span(days[0], days[-1], year=True) if days else "",
@@ -121,7 +122,7 @@ def document_of(plan: Plan, *, now: datetime, locale: str = "en_US", kept: bool 
         entries=entries,
         days=_days(plan, entries),
         ideas=ideas,
-        notes=tuple(line for line in plan.notes.splitlines() if line.strip()),
+        notes=tuple(line for line in notes if line.strip()),
         costs=_costs(plan, locale),
         errors=tuple(finding.message for finding in findings if finding.level is Level.ERROR),
         warnings=tuple(finding.message for finding in findings if finding.level is Level.WARNING),

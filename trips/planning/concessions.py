@@ -61,6 +61,34 @@ def concessions(failed: Draft, search: Search, now: datetime) -> list[Change]:
     return offered
 
 
+def economies(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[str, Plan]]:
+    """What could be given up to spend less, whether or not the plan fits, each with the plan that results."""
+    if thrift := _thrift(plan):
+        yield thrift[0], settle(thrift[1])
+    for name in _COSTLY:
+        if getattr(plan.brief.requirements, name):
+            label, brief = _lifted(plan.brief, name, ())
+            if not (eased := draft(replace(plan, brief=brief), search, now, afresh=True)).gaps:
+                yield label, eased.plan
+    if shorter := lengthened(plan, -1, search, now):
+        yield "one night fewer", shorter
+
+
+def lengthened(plan: Plan, nights: int, search: Search, now: datetime) -> Plan | None:
+    """Drafted with no budget, so that the nights alone make the difference. None if travel is fixed."""
+    is_tied = any(item.is_fixed for item in plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY))
+    if is_tied or sum(stop.nights for stop in plan.stops) + nights < len(plan.stops):
+        return None
+    try:
+        moved = dated(replace(plan, brief=_cut(plan, -nights)), now.date())
+        drafted = draft(
+            replace(moved, brief=replace(moved.brief, budget=None), home_currency=plan.currency), search, now
+        )
+    except PlanError:
+        return None
+    return None if drafted.gaps else drafted.plan
+
+
 def _cheaper(plan: Plan, search: Search, now: datetime) -> Iterator[tuple[list[str], Draft]]:
     """Each concession alone, and if none of them is enough, the gentlest ones together."""
     singles = []
@@ -122,10 +150,10 @@ def _cut(plan: Plan, nights: int) -> Brief:
     brief = plan.brief
     destinations = list(brief.destinations)
     if all(wanted.nights for wanted in destinations):
-        for _ in range(nights):
+        for _ in range(abs(nights)):
             longest = max(range(len(destinations)), key=lambda index: destinations[index].nights or 0)
             destinations[longest] = replace(
-                destinations[longest], nights=(destinations[longest].nights or 1) - 1
+                destinations[longest], nights=(destinations[longest].nights or 1) - (1 if nights > 0 else -1)
             )
     brief = replace(brief, destinations=tuple(destinations)).confirming("length")
     if brief.end:

@@ -116,7 +116,7 @@ def cost_now(plan: Plan, needed: Sequence[Dated]) -> Money | None:
 
 
 def priced(shift: Shift, results: Mapping[Dated, Result], plan: Plan, now: datetime) -> Priced:
-    parts = [_cheapest(query, results.get(query), plan, now) for query in shift.queries]
+    parts = [cheapest(query, results.get(query), plan, now) for query in shift.queries]
     parts = [replace(part, lands_on_another_day=_lands_apart(part.offer, shift, plan)) for part in parts]
     costs = [part.cost for part in parts]
     total = Money.sum(filter(None, costs), plan.currency) if costs and all(costs) else None
@@ -124,7 +124,7 @@ def priced(shift: Shift, results: Mapping[Dated, Result], plan: Plan, now: datet
     return Priced(shift, parts, total, total - current if total and current else None)
 
 
-def _cheapest(query: Dated, result: Result | None, plan: Plan, now: datetime) -> Part:
+def cheapest(query: Dated, result: Result | None, plan: Plan, now: datetime) -> Part:
     if result is None:
         return Part(query, State.UNASKED)
     if not result.offers:

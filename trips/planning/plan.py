@@ -163,6 +163,29 @@ class StatedPrice:
     own_receipt: Receipt
 
 
+class Specialist(StrEnum):
+    RESEARCHER = "researcher"
+    SCOUT = "scout"
+    ANALYST = "analyst"
+
+    @property
+    def role(self) -> str:
+        subject = {"researcher": "destination", "scout": "availability", "analyst": "budget"}[self]
+        return f"{subject} {self}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memo:
+    """What a specialist found. `trips.planning.memos` keeps and removes them."""
+
+    id: str
+    by: Specialist
+    topic: str
+    text: str  # plain, and possibly a model's words
+    sources: tuple[str, ...] = ()  # http(s) addresses
+    found_at: datetime
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     title: str = ""
@@ -171,6 +194,7 @@ class Plan:
     items: tuple[Item, ...] = ()
     ideas: tuple[Item, ...] = ()  # undated, and not in the total
     notes: str = ""  # the travellers' own, about the whole trip
+    memos: tuple[Memo, ...] = ()  # the newest first
     declined: tuple[str, ...] = ()  # ids of experiences that the traveller removed, so that they stay out
     prices: tuple[StatedPrice, ...] = ()
     home_currency: str = "USD"

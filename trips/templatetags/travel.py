@@ -11,6 +11,7 @@ from django.utils.timesince import timesince
 
 from providers.money import Money
 from providers.offers import Experience, FlightOffer, Journey, Receipt
+from providers.web_pages import site_of
 from trips.planning import words
 from trips.planning.budget import Budget, Line
 from trips.planning.plan import Item, Kind
@@ -135,6 +136,9 @@ def hours(opening_hours: str) -> str:
         .replace(" off", " closed")
         .replace("PH", "holidays")
     )
+
+
+register.filter("site", site_of)
 
 
 @register.filter

@@ -2,22 +2,23 @@
 
 import logging
 import re
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from importlib import import_module
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 
 from django.conf import settings
 
 from agent.engines.base import Asked, EngineError, EngineEvent, Retraction, Text, ToolReply, TurnContext
 from agent.engines.claude import blocks, web_search
 from agent.engines.claude.calls import Block, Call, Failure, Remedy, log_call
-from agent.engines.claude.history import History, requests_in
+from agent.engines.claude.history import requests_in
 from agent.lease import Lease
 from agent.loop import Event
+from agent.models import ToolCall
+from agent.spending import require_room
 from agent.threads import quickly, slowly
-from agent.tools.base import Tool
 
 logger = logging.getLogger(__name__)
 
@@ -29,23 +30,47 @@ _FINISHED = ("tool_use", "end_turn", "stop_sequence")
 _ENDS_ON_A_QUESTION = re.compile(r"[?？؟][\s*_)\"”’']*\Z")
 
 
+class Conversation(Protocol):
+    """What has been said so far: a member's stored `History`, or a specialist's, which is thrown away."""
+
+    def begin_turn(self) -> None: ...
+
+    def begin_epoch(self) -> None: ...
+
+    def add(self, role: str, content: Sequence[Block]) -> None: ...
+
+    def drop_thinking(self) -> None: ...
+
+    def drop_web_search(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def request(self) -> dict[str, Any]: ...
+
+
 class ClaudeEngine:
+    """For a turn or, `under` its step, for a specialist."""
+
     def __init__(
         self,
         context: TurnContext,
         lease: Lease,
-        tools: Mapping[str, Tool[Any]],
+        open_history: Callable[[], Conversation],
         report: Callable[[Event], None],
+        *,
+        under: ToolCall | None = None,
+        max_calls: int | None = None,
     ) -> None:
         self._context = context
         self._lease = lease
-        self._tools = tools
+        self._open_history = open_history
+        self._step_id = under.pk if under else None
         self._report = report
-        self._searches = web_search.WebSearches(context, lease)
-        self._history: History
+        self._searches = web_search.WebSearches(context, lease, under)
+        self._history: Conversation
         self._max_tokens = MAX_TOKENS
         self._tried: set[Remedy] = set()
-        self._steps_left: int = settings.VOYAGER_MAX_TOOL_CALLS  # a pause counts as one
+        self._steps_left: int = max_calls or settings.VOYAGER_MAX_TOOL_CALLS  # a pause counts as one
 
     async def step(
         self, replies: Sequence[ToolReply], *, tools_allowed: bool
@@ -85,8 +110,8 @@ class ClaudeEngine:
         else:
             self._history = await slowly(self._begin)
 
-    def _begin(self) -> History:
-        history = History(self._context, self._lease, self._tools)
+    def _begin(self) -> Conversation:
+        history = self._open_history()
         history.begin_turn()
         self._searches.resume()
         import_module("agent.engines.claude.api")
@@ -95,6 +120,7 @@ class ClaudeEngine:
     async def _ask(self, call: Call, tools_allowed: bool) -> AsyncGenerator[str, None]:
         from agent.engines.claude import api
 
+        await quickly(require_room, self._context.turn_id)
         request = self._history.request() | {"max_tokens": self._max_tokens}
         if not tools_allowed:
             # The tools themselves have to stay: the thinking so far is signed over them.
@@ -110,7 +136,8 @@ class ClaudeEngine:
                 logger.warning("A call to Claude in turn %s failed: %s", self._context.turn_id, call.error)
             elif not call.stop_reason:
                 call.error = "abandoned"
-            await quickly(log_call, call, round((monotonic() - began) * 1000), turn_id=self._context.turn_id)
+            milliseconds = round((monotonic() - began) * 1000)
+            await quickly(log_call, call, milliseconds, turn_id=self._context.turn_id, step_id=self._step_id)
 
     async def _follow_search(self, block: Block, call: Call) -> str:
         """Log it, and start a paragraph: what Claude says before and after a search comes with no gap."""
@@ -140,6 +167,8 @@ class ClaudeEngine:
         self._steps_left -= 1
 
     async def _closing(self, said: str, replies: Sequence[ToolReply]) -> list[EngineEvent]:
+        if self._step_id:
+            return []  # A specialist's sources, or its silence, are for whoever checks its findings.
         events: list[EngineEvent] = []
         if not said.strip():
             # Claude may end without a word after tool results. Their summaries are written for the traveller.

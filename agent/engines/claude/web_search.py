@@ -69,25 +69,29 @@ class WebSearches:
     request is hung up on as it begins a search too many, before the query is written.
     """
 
-    def __init__(self, context: TurnContext, lease: Lease) -> None:
-        self._context, self._lease = context, lease
+    def __init__(self, context: TurnContext, lease: Lease, under: ToolCall | None = None) -> None:
+        self._context, self._lease, self._under = context, lease, under
         self._rows = ToolCall.objects.filter(turn_id=context.turn_id, name=webpages.SEARCH)
         self._open: dict[str, tuple[ToolCall, float]] = {}
         self._cited: list[str] = []
-        self._before = self._used = 0
+        self._used = context.web_searches  # shared with the specialists
+        self._in_request = 0
 
     def resume(self) -> None:
         """A retry has what its earlier attempts left."""
-        self._used = self._rows.count()
+        if not self._under:
+            self._used.count = self._rows.count()
 
     def begin_request(self) -> None:
-        self._before = self._used
+        self._in_request = 0
 
     def admit(self) -> None:
-        """As a search begins. Until one has been made in an earlier request, `max_uses` does this."""
-        if self._before and self._used >= settings.VOYAGER_WEB_SEARCHES_PER_TURN:
+        """As a search begins. Until one has been made in another request, `max_uses` does this."""
+        used = self._used.count
+        if used > self._in_request and used >= settings.VOYAGER_WEB_SEARCHES_PER_TURN:
             raise _too_many()
-        self._used += 1
+        self._used.count += 1
+        self._in_request += 1
 
     def require_within_cap(self, content: Sequence[Block]) -> None:
         """A search that was put off would run under the next request's fresh `max_uses`."""
@@ -101,6 +105,7 @@ class WebSearches:
             with self._lease.writing():
                 row = self._rows.create(
                     turn_id=self._context.turn_id,
+                    parent=self._under,
                     request_id=storable_text(block["id"])[:200],
                     name=webpages.SEARCH,
                     label=LABEL,

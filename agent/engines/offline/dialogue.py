@@ -1,18 +1,18 @@
 """One turn's tool calls, and the reply that is made of their summaries."""
 
 import re
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from agent.engines.base import ToolReply
 from agent.engines.offline.intents import EXAMPLE
-from agent.engines.offline.reading import Ask, Call, Reading, Switch
+from agent.engines.offline.reading import Ask, Call, Reading, Switch, Together
 from trips.planning import words
 from trips.planning.briefing import open_question
 from trips.planning.plan import Plan
 
-Calls = Generator[Call, ToolReply, None]
+Calls = Generator[Call | Together, ToolReply, None]
 
 MAX_QUOTED = 80
 _HOW_TO_CHOOSE = "To take one, press Select, or say “take the first one” or “the cheapest”."
@@ -27,6 +27,7 @@ class Dialogue:
     last_question: str = ""
     paragraphs: list[str] = field(default_factory=list)
     question: str = ""
+    replies: Sequence[ToolReply] = ()  # all of the last step's
 
     def run(self) -> Calls:
         reading = self.reading
@@ -43,6 +44,10 @@ class Dialogue:
                 self.question = step.question
             elif waiting and not reading.search_only:
                 continue  # taken up again once the question is answered
+            elif isinstance(step, Together):
+                yield step
+                for reply in self.replies:
+                    self._tell(reply)
             elif isinstance(step, Switch):
                 yield from self._switch(step.search)
             elif not (self.question and reading.search_only):

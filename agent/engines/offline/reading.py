@@ -78,7 +78,14 @@ class Switch:
     search: dict[str, Any]
 
 
-Step = Call | Switch | Ask | str  # a string is said as it is
+@dataclass(frozen=True)
+class Together:
+    """Calls that run side by side."""
+
+    calls: tuple[Call, ...]
+
+
+Step = Call | Together | Switch | Ask | str  # a string is said as it is
 
 
 @dataclass

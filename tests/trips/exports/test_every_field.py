@@ -11,7 +11,7 @@ from tests.trips.exports.test_tripfile import full_plan
 from tests.trips.planning.builders import BARCELONA, MADRID, NOW, at, segment, stay, ticket, train, usd, visit
 from trips.exports.tripfile import dump, read
 from trips.exports.tripfile.importing import imported
-from trips.planning.plan import Item, Plan
+from trips.planning.plan import Item, Memo, Plan, Specialist
 from trips.planning.prices import reprice
 from trips.planning.settle import settle
 
@@ -33,8 +33,10 @@ def everything():
     )
     shop = replace(visit("Shop", BARCELONA, "05-14 10:00"), opening_hours="Mo-Sa 09:00-20:00", price=None)
     plan = replace(plan.with_items(own, shop), title="東京の旅", notes="Pack a hat.\n\n  And boots.")
+    memo = Memo(id="a", by=Specialist.SCOUT, topic="Days", text="Go.", sources=(found.url,), found_at=NOW)
     plan = replace(
         plan,
+        memos=(memo,),
         items=tuple(replace(item, id=slugify(item.id)) for item in plan.items),
         ideas=tuple(replace(idea, id=slugify(idea.id)) for idea in plan.ideas),
     )
@@ -45,10 +47,15 @@ def default_of(field):
     return field.default if field.default_factory is MISSING else field.default_factory()
 
 
-@pytest.mark.parametrize("kind", [Plan, Item, Receipt])
+@pytest.mark.parametrize("kind", [Plan, Item, Receipt, Memo])
 def test_every_field_is_set_somewhere(kind):
     plan = everything()
-    values = {Plan: [plan], Item: plan.items, Receipt: [item.receipt for item in plan.items]}[kind]
+    values = {
+        Plan: [plan],
+        Item: plan.items,
+        Receipt: [item.receipt for item in plan.items],
+        Memo: plan.memos,
+    }[kind]
     unset = [f.name for f in fields(kind) if all(getattr(each, f.name) == default_of(f) for each in values)]
     assert unset == []
 

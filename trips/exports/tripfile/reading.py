@@ -18,7 +18,7 @@ from trips.exports.tripfile.places import Map, on_local_clock, place_of
 from trips.exports.tripfile.sanity import require_sane
 from trips.exports.tripfile.schema import FORMAT, ItemEntry, TripEntry, stop_label
 from trips.planning.brief import MAX_DAYS, MAX_TRAVELLERS, Brief, Destination, Requirements, UnlistedPlace
-from trips.planning.plan import Item, Kind, Plan, Stop
+from trips.planning.plan import Item, Kind, Memo, Plan, Stop
 
 STRAY_DAYS = 400  # an item in the wrong year is for the checker to find; beyond that, the file is broken
 _PLAINER = {"missing": "is missing", "model_type": "should be an object", "tuple_type": "should be a list"}
@@ -48,6 +48,7 @@ def read(data: bytes) -> Plan:
         ideas=tuple(replace(idea, start=None, end=None) for idea in ideas),
         declined=trip.declined,
         notes=trip.notes,
+        memos=tuple(Memo(**dict(memo)) for memo in trip.memos),
         prices=trip.prices,
         home_currency=trip.currency,
         rates=Rates(trip.rates),

@@ -15,6 +15,7 @@ from trips.exports.tripfile.values import (
     Day,
     Instant,
     Latitude,
+    Link,
     Longitude,
     Moment,
     Name,
@@ -23,7 +24,8 @@ from trips.exports.tripfile.values import (
     Zone,
 )
 from trips.planning.brief import MAX_DAYS, MAX_STOPS, Brief, Requirements
-from trips.planning.plan import Allowance, Kind, StatedPrice, Stop
+from trips.planning.memos import MOST_MEMOS, MOST_SOURCES
+from trips.planning.plan import Allowance, Kind, Specialist, StatedPrice, Stop
 
 FORMAT = 1
 MAX_ITEMS = 2000
@@ -127,6 +129,15 @@ class Travellers(_Entry):
     children: tuple[Annotated[int, Field(ge=0, le=17)] | None, ...] = ()
 
 
+class MemoEntry(_Entry):
+    id: Name
+    by: Specialist
+    topic: Name
+    text: Text
+    sources: tuple[Link, ...] = Field((), max_length=MOST_SOURCES)
+    found_at: Instant
+
+
 class TripEntry(_Entry):
     title: Name = ""
     travellers: Travellers = Field(
@@ -143,5 +154,6 @@ class TripEntry(_Entry):
     brief_stops: list[str] | None = None
     declined: tuple[Name, ...] = Field((), max_length=MAX_ITEMS)
     notes: Text = ""
+    memos: tuple[MemoEntry, ...] = Field((), max_length=MOST_MEMOS)
     prices: tuple[StatedPrice, ...] = Field((), max_length=2 * MAX_ITEMS)
     rates: tuple[Rate, ...] = Field((), max_length=300)

@@ -80,5 +80,6 @@ Currency = Annotated[str, AfterValidator(lambda code: Money.of(0, code.strip().u
 Zone = Annotated[str, AfterValidator(known_zone)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Text = Annotated[str, StringConstraints(max_length=5000)]
+Link = Annotated[str, StringConstraints(max_length=1000, pattern=r"^https?://[^\s<>\\]+$")]
 Latitude = Annotated[float, Field(ge=-90, le=90)]
 Longitude = Annotated[float, Field(ge=-180, le=180)]

@@ -41,6 +41,7 @@ def dump(plan: Plan, *, now: datetime) -> Json:
         "brief_stops": [stop_label(stop) for stop in plan.stops],
         "declined": plan.declined,
         "notes": plan.notes,
+        "memos": plan.memos,
         "prices": plan.prices,
         "currency": plan.home_currency,
         "rates": plan.rates.kept,
