@@ -116,7 +116,8 @@ def _verdict(ideas: list[Idea], plan: Plan, basis: str) -> str:
     if not fitting:
         return (
             f"Nothing that I know fits your {budget} budget for {basis}. The cheapest match is "
-            f"{ideas[0].place.name}, at roughly {ideas[0].low} on sample prices. Fewer nights would cost less."
+            f"{ideas[0].place.name}, at roughly {ideas[0].low} on sample prices. "
+            "Fewer nights would cost less."
         )
     told = f"For {basis}, I suggest {words.listing(fitting, 'or')}."
     if budget:

@@ -21,7 +21,10 @@ def plan_destination(edit: Edit, plan: Plan) -> Change:
         raise PlanError(OUT_OF_DATE)
     if idea.start < edit.now.date():
         raise PlanError("The dates of that suggestion have passed. Ask for ideas again.")
-    update = BriefUpdate.model_validate(suggested.update_for(idea))
+    said = suggested.update_for(idea)
+    if not suggested.pending and plan.brief.start != idea.start:
+        said["start"] = idea.start  # an older card is for the month that it shows
+    update = BriefUpdate.model_validate(said)
     drafted = drafting.redraft(plan, update, edit.searches, edit.now)
     if not drafted.searched:
         raise PlanError(drafted.problem or drafted.question)

@@ -47,6 +47,7 @@ class Wish(Arguments):
     short_flight: bool = False
     abroad: bool = False
     region: Name | None = Field(default=None, description=f"A country, or: {', '.join(REGIONS)}.")
+    outside: Name | None = Field(default=None, description="Likewise, to leave out.")
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,14 @@ def rank(wish: Wish, brief: Brief, origin: Place, month: int, nights: int) -> li
     wants_beach = Interest.BEACHES in brief.interests
     if wants_beach and wish.weather in (None, "warm"):
         least, ideal = (BEACH_WEATHER if not wish.weather else least), 29
-    found = []
+    found, unwanted = [], _within(wish.outside) if wish.outside else []
     for profile in _within(wish.region):
         place, climate = profile.place, profile.months[month - 1]
         km = origin.position.km_to(place.position)
         hours = 0.6 + km / 800
         if (
             km < HOME_KM
+            or profile in unwanted
             or not least <= climate.high <= most
             or (wish.dry and climate.rain > DRY_MM)
             or (wish.city and not profile.is_city)

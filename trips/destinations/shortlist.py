@@ -48,6 +48,7 @@ def shortlist(
     fitting: list[Idea] = []
     tiring: list[Idea] = []
     dear: list[Idea] = []
+    over_budget: list[Idea] = []
     for poor_season, enough in ((False, MOST), (True, FEWEST)):
         for candidate in _likely([each for each in ranked if bool(each.climate.caution) == poor_season]):
             if len(fitting) >= enough or (poor_season and len(fitting) + len(tiring) >= enough):
@@ -61,10 +62,11 @@ def shortlist(
                 fitting.append(idea)
             elif not wish.short_flight:
                 tiring.append(idea)
+        over_budget = over_budget or [*dear]  # a poor season isn't worth going over the budget for
     found = [*fitting, *tiring[: max(0, FEWEST - len(fitting))]]
     if refine in ("cheaper", "closer"):
         found.sort(key=lambda idea: idea.low.amount if refine == "cheaper" else idea.minutes or 0)
-    return [*found, *sorted(dear, key=lambda idea: idea.low)[: max(0, FEWEST - len(found))]]
+    return [*found, *sorted(over_budget, key=lambda idea: idea.low)[: max(0, FEWEST - len(found))]]
 
 
 def _likely(ranked: Sequence[Candidate]) -> list[Candidate]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from agent.engines.offline import days
+from agent.engines.offline.dialogue import MAX_QUOTED, plain
 from agent.engines.offline.reading import Call, Reading, Setting, Step
 from agent.engines.offline.text import NUMBER, TAKEN, Message, number
 from providers import atlas
@@ -16,19 +17,21 @@ from trips.planning import words
 TOOL = "suggest_destinations"
 _SOMEWHERE = r"some ?where|any ?where|some ?place"
 _OPEN = (
-    r"where (?:\w{1,8} )?(?:should|can|could|shall|would|do) (?:i|we|you)(?: \w{1,10}){0,3}? (?:go|travel|fly)"
-    r"|where to (?:go|travel)|surprise (?:me|us)|inspire (?:me|us)|where(?:'s| is)(?: it)?(?= (?:warm|hot|sunny))"
-    r"|(?:suggest|recommend)(?: \w{1,10}){0,3}? destinations?"
+    r"where (?:\w{1,8} )?(?:should|can|could|shall|would|do) (?:i|we|you)(?: \w{1,10}){0,3}? "
+    r"(?:go|travel|fly)|where to (?:go|travel)|(?:surprise|inspire) (?:me|us)"
+    r"|where(?:'s| is)(?: it)?(?= (?:warm|hot|sunny))"
+    r"|(?:suggest|recommend)(?: an?| some)? destinations?"
     r"|(?:destination|holiday|vacation|trip|travel) (?:ideas|suggestions)"
     r"|ideas for (?:an?|our|my)(?= (?:\w{1,10} )?(?:trip|holiday|vacation|getaway|honeymoon))"
 )
 _KIND_OF_TRIP = (
-    r"(?:beach|sunny|sun|warm|tropical|city) (?:holiday|vacation|break|getaway|trip|escape|destination|weekend)s?"
-    r"|winter sun"
+    r"(?:beach|sunny|sun|warm|tropical|city) "
+    r"(?:holiday|vacation|break|getaway|trip|escape|destination|weekend)s?|winter sun"
 )
 _NOT_A_TRIP = (
-    rf"(?:{_SOMEWHERE})(?: \w{{1,12}}){{0,3}}? (?:to|(?:i|we) can) (?:eat|stay|sleep|drink|dine|park|sit|work|buy|shop|have)"
-    r"|dinner|lunch|breakfast|brunch|coffee|drinks?|restaurants?|tonight|nearby|near (?:me|here|the)|luggage|visas?"
+    rf"(?:{_SOMEWHERE})(?: \w{{1,12}}){{0,3}}? (?:to|(?:i|we) can) "
+    r"(?:eat|stay|sleep|drink|dine|park|sit|work|buy|shop|have)"
+    r"|dinner|lunch|brunch|coffee|drinks?|tonight|near (?:me|here)|luggage|visas?|passports?"
 )
 _WITHIN_A_TRIP = (
     r"hotels?|stay\w{0,3}|rooms?|today|tomorrow|day \d{1,2}|\w{3,6}day(?<!holiday)|morning|afternoon|evening"
@@ -41,7 +44,7 @@ _WISHES: dict[str, dict[str, Any]] = {
     r"hot(?:ter)?|warmer|tropical": {"weather": "hot"},
     r"(?:winter )?sun(?:ny|shine)?": {"weather": "warm", "dry": True},
     r"dry|drier|(?:no|without|not much) rain|not rainy": {"dry": True},
-    r"city(?: break)?(?! of)(?<!mexico city)(?<!york city)(?<!lake city)(?<!kansas city)": {"city": True},
+    r"city(?= (?:break|trip|weekend|getaway|holiday))|an? (?:big )?city": {"city": True},
     r"(?:a )?short(?:[ -]haul)? flights?|short[ -]haul|no long(?:[ -]haul)? flights?|not (?:too )?far"
     r"|close(?: to home| by)": {"short_flight": True},
     r"abroad|overseas": {"abroad": True},
@@ -49,55 +52,65 @@ _WISHES: dict[str, dict[str, Any]] = {
 _REFINEMENTS = {
     "cheaper": r"cheaper|less expensive|too (?:expensive|pricey|dear)|more affordable",
     "closer": r"(?:closer|nearer)(?: to home)?|too far|shorter (?:flights?|journey)",
-    "different": r"else|different|others?|more (?:ideas|options|places|suggestions)|none of (?:these|those|them)",
+    "different": r"else|different|others?|more (?:ideas|options|places|suggestions)|none of the[ms]e?",
 }
 _TAKING = r"(?:(?:ok|okay|yes|let's|we'll|i'll|please|plan|take|pick|choose|do|try|go|to|with|for),? ){0,5}"
 
 
 def read(message: Message, setting: Setting) -> list[Step]:
-    last = setting.last_call if setting.last_call and setting.last_call.tool == TOOL else None
-    going_on = bool(last or setting.suggested)
-    if setting.suggested and (taken := _choice(message, setting)):
+    last = _last_request(setting)
+    going_on = bool(last or (setting.suggested and not setting.brief.destinations))
+    if going_on and setting.suggested and (taken := _choice(message, setting)):
         return taken
     if message.says(_NOT_A_TRIP) or (setting.brief.destinations and message.says(_WITHIN_A_TRIP)):
         return []
     is_kind, is_open = message.says(_KIND_OF_TRIP), bool(message.take(_OPEN))
     somewhere = bool(message.take(_SOMEWHERE))
-    if not (is_kind or is_open or somewhere or going_on):
+    is_asked = is_kind or is_open or somewhere
+    if not (is_asked or going_on):
         return []
     wish = _wish(message)
     refine = next((name for name, cue in _REFINEMENTS.items() if message.take(cue)), None)
     reading = _the_rest(message, setting)
     said = reading.update
-    if named := said.pop("destinations", None):
+    named = said.pop("destinations", None)
+    if named and last and setting.question and not setting.brief.origin and "origin" not in said:
+        said["origin"] = named[0]["place"]  # a bare town answers "from where?"
+    elif named:
         match = atlas.find(named[0]["place"])
         if not (somewhere or is_open) or named[1:] or not match or match.place.kind is not PlaceKind.COUNTRY:
             return []
         wish["region"] = match.place.name
-    if reading.search_only or reading.what_if:
+    tells = bool(wish or said or refine)
+    if reading.search_only or (reading.unread and not (is_asked and tells)) or not (is_asked or tells):
         return []
-    dated = said.keys() & {"month", "start", "nights"}
-    if not going_on and setting.brief.destinations:
-        # With a place already chosen, "somewhere cheaper" is about its hotel and "where should we go" its sights.
-        if not (wish.keys() & {"weather", "region"} or ((is_open or is_kind) and dated)):
-            return []
-    elif not (is_open or is_kind or wish or said or refine) and (reading.unread or not somewhere):
+    # With a place chosen, "somewhere cheaper" is about its hotel, and "where should we go" about its sights.
+    is_new_trip = wish.keys() & {"weather", "region"} or ((is_open or is_kind) and "month" in said)
+    if setting.brief.destinations and not (going_on or is_new_trip):
         return []
-    arguments = wish | ({"brief": said} if said else {})
-    if last and not (is_open or is_kind):
-        arguments = {
-            key: value for key, value in last.arguments.items() if key not in ("brief", "refine")
-        } | arguments
-    if refine:
-        arguments["refine"] = refine
-    return [Call(TOOL, arguments), *reading.notes]
+    kept = last.arguments if last and not (is_open or is_kind) else {}
+    arguments = kept | wish | {"brief": said, "refine": refine}
+    unread = words.listing((f"“{plain(text[:MAX_QUOTED])}”" for text in reading.unread[:3]), "or")
+    return [
+        Call(TOOL, {name: value for name, value in arguments.items() if value}),
+        *map(plain, reading.notes),
+        *([f"I didn't understand {unread}, so I left that out."] if unread else []),
+    ]
+
+
+def _last_request(setting: Setting) -> Call | None:
+    """The last turn's, unless one of its cards has been planned since."""
+    call = setting.last_call
+    return call if call and call.tool == TOOL and (setting.suggested or not setting.plan.items) else None
 
 
 def _wish(message: Message) -> dict[str, Any]:
     wish: dict[str, Any] = {}
-    for match in message.take(rf"(?<!from )(?:(?:in|to|around) )?(?:the )?({'|'.join(REGIONS)})"):
-        if not message.before(match.start(), r"not|outside(?: of)?|but|except"):
-            wish["region"] = match[1]
+    for match in message.take(
+        r"(?:(?P<not>not|outside(?: of)?|but|except) )?(?:(?:in|to|around) )?(?:the )?"
+        rf"(?<!south )(?P<region>{'|'.join(REGIONS)})"
+    ):
+        wish["outside" if match["not"] else "region"] = match["region"]
     for cue, meaning in _WISHES.items():
         if message.take(cue):
             wish = meaning | wish
@@ -108,13 +121,14 @@ def _the_rest(message: Message, setting: Setting) -> Reading:
     """The month, budget, party and so on, as the planner reads them."""
     from agent.engines.offline.understanding import understand  # it imports the lanes
 
+    message.take(r"(?:(?:i'm|we're|i am|we are) )?flexible")
     beach = message.take(r"(?:(?:with|by|on|near) (?:a|the) )?(?:beach(?:es|y)?|seaside)")
     left = "".join(
         " " if mark == TAKEN else typed for typed, mark in zip(message.text, message.rest, strict=True)
     )
     text = " ".join(left.split())
-    plain = replace(setting, last_call=None, suggested=(), earlier=())
-    reading = understand(text if setting.question else f"A trip {text}", plain)
+    afresh = replace(setting, last_call=None, suggested=(), earlier=())
+    reading = understand(text if setting.question else f"A trip {text}", afresh)
     if beach:
         reading.brief["interests"] = list(dict.fromkeys(["beaches", *reading.brief.get("interests", ())]))
     return reading
