@@ -1,7 +1,7 @@
 """The few named things about an offer for which a traveller can have a taste."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean, median
+from statistics import median
 
 from providers.geo import Position
 from providers.offers import Experience, FlightOffer, Offer, RoomType, StayOffer
@@ -12,7 +12,7 @@ from trips.planning.worth import amount_of, km_from_sights
 
 Traits = Mapping[str, float]  # by name, such as "flight.nonstop"; one that is left out is 0
 
-_EARLY_HOUR, _LATE_HOUR = 9, 17
+_EARLY_HOUR, _NOON, _LATE_HOUR = 9, 12, 17
 _FURTHEST = 2.0  # steps from the list's middle, so that one freak offer can't dominate
 # One step of each trait that is a matter of degree. The others are 0 or 1.
 _STEPS = {"cheap": 0.3, "quick": 3.0, "stars": 1.0, "rated": 0.4, "central": 2.0, "famous": 2.0}
@@ -50,8 +50,9 @@ def _measured(offer: Offer, cost: float, sights: Sequence[Position]) -> dict[str
                 "cheap": -cost or None,
                 "nonstop": not offer.stops,
                 "quick": -offer.minutes / 60 / len(hours),
-                "early": fmean(hour < _EARLY_HOUR for hour in hours),
-                "late": fmean(hour >= _LATE_HOUR for hour in hours),
+                "early": min(hours) < _EARLY_HOUR,
+                "morning": hours[0] < _NOON,
+                "late": hours[-1] >= _LATE_HOUR,
                 "bag": None if offer.checked_bags is None else offer.checked_bags > 0,
                 "refundable": offer.refunds.allowed if offer.refunds else None,
             }
@@ -84,5 +85,5 @@ def _settled_by(brief: Brief) -> set[str]:
     if needs.room_types:
         settled.add("stay.whole")
     if needs.earliest_departure or needs.latest_departure:
-        settled |= {"flight.early", "flight.late"}
+        settled |= {"flight.early", "flight.morning", "flight.late"}
     return settled

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, pvariance
+from operator import mul
+from statistics import fmean
 
 from providers.offers import Offer
 from trips.planning.plan import Plan
@@ -12,16 +13,18 @@ from trips.planning.taste import Taste, point_in_money
 from trips.planning.traits import Traits, traits_of
 from trips.planning.worth import amount_of, planned_sights, worths
 
-RIDGE = 0.5
+RIDGE = 0.2
 LASSO = 0.3  # a trait with less evidence than this has no weight at all
-CAUTION = 2.0  # the number of choices at which a fit is half trusted
+CAUTION = 1.0  # the number of choices at which a fit is half trusted
+SCEPTICISM = 1.5  # the gain in log likelihood over the usual ranking at which a fit is half believed
+_SLIPS = 0.15  # the share of clicks taken to mean nothing, so that one odd click is little evidence
 # Keeping what a draft chose takes no click, so only departures from it are seen. Without this handicap, a
 # traveller who mostly agrees with the drafts would seem to dislike whatever they favour.
-HANDICAP = 2.0
+HANDICAP = 3.0
 # A flight or a stay is often removed because plans changed, which says little about it.
 _REMOVAL = {"flight": 0.25, "stay": 0.25, "experience": 0.7}
 _LEAST_THRIFT = -1.5  # any lower, and a higher price would be a merit in itself
-_SWEEPS, _SETTLED = 25, 0.01
+_SWEEPS, _SETTLED = 12, 0.03
 
 _FEWEST, _STANDARD_ERRORS, _NOTICEABLE = 3, 2.0, 0.25
 _USUALLY, _OFTEN = 0.7, 0.35
@@ -62,9 +65,12 @@ def removal(offer: Offer, others: Sequence[Offer], plan: Plan) -> Observation:
 
 def learn(observations: Sequence[Observation]) -> tuple[dict[str, float], list[Habit]]:
     """Weights and habits, from choices among offers of one kind."""
-    evidence = sum(seen.weight for seen in observations)
-    trust = evidence / (evidence + CAUTION)
-    weights = {name: round(trust * w, 3) for name, w in _fitted(observations).items() if w}
+    fitted, count = _fitted(observations), sum(seen.weight for seen in observations)
+    penalty = sum(RIDGE / 2 * weight**2 + LASSO * abs(weight) for weight in fitted.values())
+    evidence = _log_likelihood(fitted, observations) - _log_likelihood({}, observations) - penalty
+    belief = (1 + math.tanh(evidence - SCEPTICISM)) / 2  # that they have a taste of their own at all
+    trust = belief * count / (count + CAUTION)
+    weights = {name: scaled for name, weight in fitted.items() if (scaled := round(trust * weight, 3))}
     habits = (_habit(name, weight, observations) for name, weight in weights.items())
     return weights, [habit for habit in habits if habit]
 
@@ -77,15 +83,15 @@ def _fitted(observations: Sequence[Observation]) -> dict[str, float]:
     """The penalised maximum likelihood, by Newton steps on one weight at a time."""
     names = sorted({name for seen in observations for own in seen.traits for name in own})
     weights = dict.fromkeys(names, 0.0)
-    odds = [_shares([math.exp(max(-30, p - max(seen.priors))) for p in seen.priors]) for seen in observations]
+    odds = [_chances(seen.priors) for seen in observations]
     columns = {name: _columns(name, observations) for name in names}
     for _ in range(_SWEEPS):
         furthest = 0.0
         for name, old in weights.items():
             slope, curve = -RIDGE * old, RIDGE
             for index, values in columns[name].items():
-                mean = sum(p * x for p, x in zip(odds[index], values, strict=True))
-                square = sum(p * x * x for p, x in zip(odds[index], values, strict=True))
+                mean = sum(map(mul, odds[index], values))
+                square = sum(map(mul, odds[index], map(mul, values, values)))
                 slope += observations[index].weight * (values[0] - mean)
                 curve += observations[index].weight * (square - mean * mean)
             target = old + slope / curve
@@ -100,6 +106,22 @@ def _fitted(observations: Sequence[Observation]) -> dict[str, float]:
         if furthest < _SETTLED:
             break
     return weights
+
+
+def _log_likelihood(weights: Traits, observations: Sequence[Observation]) -> float:
+    def chance(seen: Observation) -> float:
+        points = [
+            prior + sum(weights.get(name, 0) * value for name, value in own.items())
+            for prior, own in zip(seen.priors, seen.traits, strict=True)
+        ]
+        return (1 - _SLIPS) * _chances(points)[0] + _SLIPS / len(points)
+
+    return sum(seen.weight * math.log(chance(seen)) for seen in observations)
+
+
+def _chances(points: Sequence[float]) -> list[float]:
+    most = max(points)
+    return _shares([math.exp(max(-30, own - most)) for own in points])
 
 
 def _shares(amounts: Sequence[float]) -> list[float]:
@@ -121,5 +143,5 @@ def _habit(name: str, weight: float, observations: Sequence[Observation]) -> Hab
     share = _OFTEN if name.startswith("experience.") else _USUALLY  # nobody picks one sort of sight only
     if abs(weight) < _NOTICEABLE or agreeing < max(_FEWEST, share * len(leads)):
         return None
-    by_chance = math.sqrt(sum(map(pvariance, columns)))
+    by_chance = math.sqrt(sum(fmean(x * x for x in values) - fmean(values) ** 2 for values in columns))
     return Habit(name, agreeing, len(leads)) if sum(leads) >= _STANDARD_ERRORS * by_chance else None
