@@ -62,11 +62,13 @@ def _flight_status(message: Message, setting: Setting) -> Step:
     return f"{told} Your plan has {flights}." if flights else told
 
 
+def _guides(question: str) -> Step:
+    return Call("search_guides", {"question": question})
+
+
 _SUBJECTS: dict[str, Step | Callable[[Message, Setting], Step]] = {
-    r"visas?|passports?|esta|entry requirements": (
-        "I can't advise on visas or passports. Check with the embassy, or your government's travel advice."
-    ),
-    r"vaccin\w{1,7}|shots|immuni[sz]\w{1,7}|jabs": "I can't advise on vaccinations. A travel clinic can.",
+    r"visas?|passports?|esta|entry requirements": _guides("Do I need a visa?"),
+    r"vaccin\w{1,7}|shots|immuni[sz]\w{1,7}|jabs": _guides("Do I need vaccinations?"),
     (
         r"(?<!good )(?<!warm )(?<!nice )weather|forecast|temperatures?|umbrellas?|raincoats?|humidity"
         rf"|(?:will it|it will|going to|is it|chance of|next|is there any|how much|how)(?: be| get)? {_SKY}"
@@ -76,7 +78,7 @@ _SUBJECTS: dict[str, Step | Callable[[Message, Setting], Step]] = {
         rf"|(?:be|is|it's) {_DANGER}(?= \w{{2,5}} {_GOING})"
         rf"|(?:will|would|can) (?:i|we) (?:be )?{_DANGER}|{_GOING}[\w ]{{1,40}} (?:is|be) {_DANGER}"
         rf"|{_near(_GOING, '(?:alerts?|advisor(?:y|ies)|warnings?)')}(?!.{{0,40}}\bbank)(?<!and alert)"
-    ): "I can't judge safety or see travel alerts. Your government's travel advice is the place to check.",
+    ): _guides("Is it safe?"),
     rf"(?:my|our) (?:\w{{1,8}} )?(?:luggage|baggage|suitcases?)|{_near(_BAGS, _MISHAP)}": (
         "I can't trace lost or damaged luggage. Report it to the airline's baggage desk, before you leave "
         "the airport if you can, and keep the bag tag, the report's number and your receipts."
