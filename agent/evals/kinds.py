@@ -15,7 +15,7 @@ KINDS: Mapping[str, frozenset[str]] = {
         "preview": "what_if",
         "decide": "decide_preview",
         "undo": "undo",
-        "read": "get_trip get_budget",
+        "read": "get_trip get_budget show_profile",
         "weather": "get_weather",
         "money": "convert_money",
         "web": "search_web estimate_price",

@@ -36,7 +36,8 @@ def staged(case: Case, approve: Approve) -> Iterator[Access]:
         plan = replace(_drafted(case.trip), notes=case.notes)
         changes.apply(access, lambda _: Change(plan, "Planned the trip"))
         for kind in case.booked:
-            approve(access, proposals.book(access.refreshed(), plan.of_kind(Kind(kind))[0].id).pk)
+            proposal = proposals.book(access.refreshed(), plan.of_kind(Kind(kind))[0].id)
+            approve(access.refreshed(), proposal.pk)
         if {item.kind for item in access.refreshed().trip.plan.items if item.booked} != set(case.booked):
             raise RuntimeError(f"The bookings that {case.id} starts from couldn't be made.")
     if case.policy:
