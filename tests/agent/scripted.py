@@ -52,7 +52,9 @@ FOLLOW_UPS = [
 async def hold(chat, claude, exchanges):
     for message, steps in exchanges:
         claude.script(*steps, Reply(ANSWER))
-        turn = await chat.say(message, rate_limited=False)
+        turn, task = await chat.begin(message, rate_limited=False)
+        await task  # under the turn's own deadline, since a first plan is slow on a busy machine
+        await chat.finish(turn, task)
         assert (turn.status, turn.engine) == ("done", "claude"), turn.answer
 
 
