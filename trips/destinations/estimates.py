@@ -55,7 +55,7 @@ def estimate(plan: Plan, place: Place, now: datetime) -> Idea | None:
         low = total  # already the cheapest, and it buys no tickets
     elif tickets:
         high += tickets
-    low, high = low.rounded(2, down=fits), high.rounded(2)
+    low, high = low.rounded(2, down=True), high.rounded(2)
     if brief.budget:
         high = min(high, brief.budget) if fits else high
         low = low if fits or brief.budget < low else total.rounded(4)
