@@ -85,8 +85,8 @@ def test_no_guide_differs_from_a_guide_that_does_not_say(db):
     keep("Rome", "## Water\n\nThe fountains are cold.")
     assert answer("are there trams?") == "I found nothing on that in the guide to Rome."
     assert (
-        answer("do I tip in rome?")
-        == "The closest passage is from [Italy: Tipping](https://example.com/a%28b) (Desk, CC0):\n\n> Round up."
+        answer("do I tip in rome?") == "The closest passage is from "
+        "[Italy: Tipping](https://example.com/a%28b) (Desk, CC0):\n\n> Round up."
     )
     assert answer("do I tip?", "Tokyo") == "I have no guide for Tokyo."
     assert answer("do I tip?", plan=Plan()) == tools.NO_PLACE
@@ -135,3 +135,4 @@ async def test_a_trips_guides_are_fetched_by_the_job_and_never_by_a_turn(chat, s
     assert "(https://en.wikivoyage.org/wiki/Barcelona#See) (Wikivoyage, CC BY-SA 4.0)" in reply
     assert "travel.state.gov" in (await chat.say("do I need a visa?")).reply
     assert await chat.plan() == plan
+    assert "who.int" in (await chat.say("remove the hotel. Do we need any jabs?")).reply

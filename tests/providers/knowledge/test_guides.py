@@ -182,10 +182,10 @@ def test_embeddings_find_a_passage_that_shares_no_word(tmp_path, settings):
     settings.VOYAGER_DATA_DIR = tmp_path
     (tmp_path / "models").symlink_to(MODELS)
     (tmp_path / "rome.md").write_text(
-        "## Coffee\n\nLocals stand at the counter.\n\n## Buses\n\nStamp a ticket."
+        "## Coffee\n\nItalians like it strong, at a café bar.\n\n## Buses\n\nStamp a ticket."
     )
     assert "Passages embedded" in ingest(tmp_path / "rome.md")[1]
-    question = "espresso or cappuccino?"
+    question = "where can I get an espresso?"
     assert not guides.answers(question, town("Rome"), hybrid=False)
     assert [passage.heading for passage in guides.answers(question, town("Rome"))] == ["Coffee"]
     assert not guides.answers("is there a dentist?", town("Rome"))

@@ -20,7 +20,7 @@ _REQUEST = (
     r"|book(?! ahead| in advance)|reserve|add|remove|move|swap|replace|cancel"
     r"|what if|instead|look(?:ing)? for"
     r"|(?:want|like) to (?:go|visit|fly)|itinerary|cheape(?:r|st) (?:hotels?|flights?)|(?:my|our) bank"
-    r"|(?:lost|stolen|missing) (?:\w{1,3} )?(?:bags?|luggage|cards?)"
+    r"|(?:lost|stolen|missing) (?:\w{1,3} )?(?:bags?|luggage|cards?)|how (?:\w{1,8} ){1,3}(?:say|ask)|translate"
 )
 _SEARCH = (
     r"flights?|fly|(?:an?|any|which|what|some|good|best|cheap) (?:\w{1,10} )?(?:hotel|hostel|restaurant)s?"
@@ -36,8 +36,8 @@ _LOCAL_KNOWLEDGE = (
     r"|(?:travel|transit|transport|day|rail) (?:pass|card)\w{0,2}|(?:rent"
     r"|hire) (?:a )?(?:bike|bicycle|scooter)"
     r"|(?:need|worth having) a car|driving|drinkable|tips?|tipping|gratuit\w{1,3}|haggl\w{1,3}|bargaining"
-    r"|neighbou?rhoods?|districts?|(?:which|what|best) (?:areas?|parts?)|cash|atms?|what currency"
-    r"|(?:take|accept|use|pay by) (?:credit )?cards?|cards accepted|plugs?|adapt[eo]rs?|sockets?|voltage"
+    r"|neighbou?rhoods?|districts?(?! of columbia)|(?:which|what|best) (?:areas?|parts?)|cash|atms?|what currency"
+    r"|(?:take|accept|use|pay by) (?:credit )?cards?|cards accepted"
     r"|e?sim(?: cards?)?|languages?|speak \w{4,10}|(?:english|french|spanish) (?:widely )?spoken|etiquette"
     r"|customs|dress code|rude|scams?|pickpocket\w{0,3}|toilets?|emergency number|drinking age|smok(?:e|ing)"
     r"|(?:known|famous) for|local (?:food|dish\w{0,2}|special\w{3,6})|(?:food"
@@ -68,12 +68,8 @@ def read(message: Message, setting: Setting) -> list[Step]:
     arguments = {"place": places[-1]} if places else {}
     if is_holidays:
         return [Call("get_holidays", arguments)] if has_place else []
-    if has_place:
-        is_ours = (
-            topics or is_local or message.says(_ASKS_THE_GUIDE) or re.fullmatch(_INTRODUCTION, message.rest)
-        )
-    else:
-        is_ours = topics and message.says(_ABROAD)
+    is_asked_for = message.says(_ASKS_THE_GUIDE) or re.fullmatch(_INTRODUCTION, message.rest)
+    is_ours = (topics or is_local or is_asked_for) if has_place else (topics and message.says(_ABROAD))
     return [Call("search_guides", {"question": message.text, **arguments})] if is_ours else []
 
 
