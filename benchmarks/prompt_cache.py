@@ -109,7 +109,7 @@ async def go_on(chat, claude, turns: int) -> None:
         f"largest request {max(map(input_of, claude.usages)):,} tokens, "
         f"{cached_share(claude.usages[1:]):.1%} cached, {await cost()}"
     )
-    if "vegetarian" not in str(claude.requests[-1]["messages"][-5:]):
+    if "Vegetarian" not in str(claude.requests[-1]["messages"][-5:]):
         sys.exit("The diet that the first message gave is missing from the last request.")
 
 

@@ -37,7 +37,7 @@ async def test_a_long_conversation_stays_within_the_context_and_keeps_the_brief(
             await scripted.hold(chat, claude, [("Tell me more. " * 60, [])])
         counts.append(len(seen))
     last = json.dumps(claude.requests[-1]["messages"])
-    assert ("honey" in last, "vegan" in last, history.LEFT_OUT in last) == (False, True, True)
+    assert ("honey" in last, "Vegan" in last, history.LEFT_OUT in last) == (False, True, True)
     assert len(await rows(Epoch.objects)) == 1
     assert max(counts[-4:]) <= max(counts[:6])
 
