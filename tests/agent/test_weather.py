@@ -32,7 +32,9 @@ async def test_the_days_that_the_forecast_reaches(chat, meteo):
     meteo.wet = {wet}
     reply = await weather(chat, 13)
     assert f"- {words.day(wet)}: rain, high 14 °C (58 °F), low 10 °C (50 °F), 90% chance" in reply
-    assert reply.count("\n- ") == 3
+    forecast, typical = reply.split("Typical weather")
+    assert forecast.count("\n- ") == 3
+    assert "- Barcelona in " in typical
     assert "no forecast yet for the days after" in reply
     assert "Open-Meteo.com" in reply
 
