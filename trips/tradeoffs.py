@@ -19,6 +19,8 @@ from trips.planning.search_words import name_of
 TICKETS_NAMED = 2
 MINUTES_WORTH_PAYING_FOR = 45
 
+_RANKS: dict[str, int] = {cabin: rank for rank, cabin in enumerate(Cabin)}  # mixed counts as economy
+
 
 @dataclass(frozen=True)
 class Tradeoff:
@@ -39,7 +41,7 @@ class _Swap:
             case StayOffer() as old, StayOffer() as new:
                 return (new.stars or 0) - (old.stars or 0), (new.rating or 0) - (old.rating or 0)
             case FlightOffer() as old, FlightOffer() as new:
-                cabins = list(Cabin).index(new.cabin) - list(Cabin).index(old.cabin)
+                cabins = _RANKS.get(new.cabin, 0) - _RANKS.get(old.cabin, 0)
                 return cabins, int((old.minutes - new.minutes) / MINUTES_WORTH_PAYING_FOR)
         return 0, 0
 

@@ -52,7 +52,7 @@ def describe_place(context: ToolContext, arguments: DescribePlace) -> ToolResult
     if sights := sorted(starter_sights(place), key=lambda sight: -sight.prominence)[:SIGHTS_NAMED]:
         written.append(f"Best known for: {words.listing(sight.name for sight in sights)}")
     caveat = "Typical weather and sights are from Voyager's model-written tables." if written else ""
-    return ToolResult(summary.paragraphs(f"{place.full_name}:", [*facts, *written], caveat))
+    return ToolResult(summary.paragraphs(f"{place.full_name}, in brief.", [*facts, *written], caveat))
 
 
 def _seasons(place: Place, stop: Stop | None, locale: str) -> Iterator[str]:

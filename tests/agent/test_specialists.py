@@ -53,7 +53,7 @@ LOOK = Reply("Let me ponder.", call("describe_place", place="Lisbon"))
 
 
 async def test_they_run_side_by_side_and_one_that_fails_leaves_the_rest(chat, claude):
-    everyone, told = threading.Barrier(3, timeout=25), []
+    everyone, told = threading.Barrier(3, timeout=20), []
 
     def when_all_ask(reply):
         return lambda body: (everyone.wait(), reply)[1]
