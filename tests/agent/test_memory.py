@@ -40,7 +40,7 @@ async def test_a_request_is_planned_and_remembered_and_the_next_trip_starts_from
     assert (brief.origin_airport, brief.requirements.cabin) == ("LGW", "economy")
     assert (brief.assumptions["avoid"], "cabin" in brief.assumptions) == ("No museums.", False)
     assert not any(word in turn.reply for word in ("profile", "remember", "home"))
-    await second.say("We don't mind museums after all. Add museums")
+    await second.say("we want museums this time")
     await second.say("make it 4 nights")
     brief = (await second.plan()).brief
     assert (brief.requirements.avoid, "avoid" in brief.assumptions) == ((), False)
