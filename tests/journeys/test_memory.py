@@ -12,9 +12,9 @@ def test_a_fact_is_remembered_replaced_brought_back_and_deleted(page):
     expect(vegan).to_contain_text("No longer remembered")
     expect(say(page, "What do you know about me?").locator(".remembered")).to_contain_text("Vegetarian")
 
-    page.set_viewport_size({"width": 390, "height": 800})
     page.get_by_label("Account menu").click()
     page.locator(".menu-list").get_by_role("link", name="Memory").click()
+    page.set_viewport_size({"width": 390, "height": 800})
     facts = page.get_by_role("list", name="What Voyager remembers")
     expect(facts).to_contain_text("You said “I always fly from Gatwick”")
     assert fits(page)
