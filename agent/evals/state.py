@@ -90,7 +90,7 @@ def _search(listing: Listing) -> str:
 
 
 def _money(money: Money | None) -> str | None:
-    return money and f"{money.amount.normalize():f} {money.currency}"
+    return f"{money.amount.normalize():f} {money.currency}" if money else None
 
 
 def _nights(plan: Plan) -> int | None:
