@@ -20,7 +20,8 @@ _REQUEST = (
     r"|book(?! ahead| in advance)|reserve|add|remove|move|swap|replace|cancel"
     r"|what if|instead|look(?:ing)? for"
     r"|(?:want|like) to (?:go|visit|fly)|itinerary|cheape(?:r|st) (?:hotels?|flights?)|(?:my|our) bank"
-    r"|(?:lost|stolen|missing) (?:\w{1,3} )?(?:bags?|luggage|cards?)|how (?:\w{1,8} ){1,3}(?:say|ask)|translate"
+    r"|(?:lost|stolen|missing) (?:\w{1,3} )?(?:bags?|luggage|cards?)"
+    r"|how (?:\w{1,8} ){1,3}(?:say|ask)|translate"
 )
 _SEARCH = (
     r"flights?|fly|(?:an?|any|which|what|some|good|best|cheap) (?:\w{1,10} )?(?:hotel|hostel|restaurant)s?"
@@ -36,7 +37,8 @@ _LOCAL_KNOWLEDGE = (
     r"|(?:travel|transit|transport|day|rail) (?:pass|card)\w{0,2}|(?:rent"
     r"|hire) (?:a )?(?:bike|bicycle|scooter)"
     r"|(?:need|worth having) a car|driving|drinkable|tips?|tipping|gratuit\w{1,3}|haggl\w{1,3}|bargaining"
-    r"|neighbou?rhoods?|districts?(?! of columbia)|(?:which|what|best) (?:areas?|parts?)|cash|atms?|what currency"
+    r"|neighbou?rhoods?|districts?(?! of columbia)|(?:which|what|best) (?:areas?|parts?)"
+    r"|cash|atms?|what currency"
     r"|(?:take|accept|use|pay by) (?:credit )?cards?|cards accepted"
     r"|e?sim(?: cards?)?|languages?|speak \w{4,10}|(?:english|french|spanish) (?:widely )?spoken|etiquette"
     r"|customs|dress code|rude|scams?|pickpocket\w{0,3}|toilets?|emergency number|drinking age|smok(?:e|ing)"
