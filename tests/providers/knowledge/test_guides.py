@@ -185,7 +185,7 @@ def test_embeddings_find_a_passage_that_shares_no_word(tmp_path, settings):
         "## Coffee\n\nItalians like it strong, at a café bar.\n\n## Buses\n\nStamp a ticket."
     )
     assert "Passages embedded" in ingest(tmp_path / "rome.md")[1]
-    question = "where can I get an espresso?"
+    question = "where do Romans drink espresso?"
     assert not guides.answers(question, town("Rome"), hybrid=False)
     assert [passage.heading for passage in guides.answers(question, town("Rome"))] == ["Coffee"]
     assert not guides.answers("is there a dentist?", town("Rome"))
