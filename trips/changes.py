@@ -68,6 +68,7 @@ def create(user: User) -> Access:
     document = dump_plan(blank_plan(user))
     trip = Trip.objects.create(owner=user, title=UNTITLED, document=document)
     trip.revisions.create(number=0, author=user, via=Revision.Via.PAGE, summary="Started", document=document)
+    trip.opened_by = user.pk
     return Access(trip, user, Role.OWNER)
 
 
