@@ -51,6 +51,18 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   });
 });
 
+// The socket can redraw a button away before its answer comes, and htmx drops the answer of one that is gone.
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfig } }) => {
+  if (requestConfig.verb !== "post") return;
+  const holder = Object.assign(document.createElement("div"), { hidden: true });
+  xhr.addEventListener("loadend", () => holder.remove());
+  xhr.addEventListener("readystatechange", () => {
+    if (xhr.readyState !== XMLHttpRequest.DONE || elt.isConnected) return;
+    holder.append(elt.getRootNode());
+    document.getElementById("workspace").append(holder);
+  });
+});
+
 export function catchUp() {
   if (edits.size) return Promise.all(fetching.values());
   for (const region of inView) {

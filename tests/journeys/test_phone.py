@@ -41,7 +41,7 @@ class Restartable:
         process = self._running.enter_context(running(command, log, **self._environment))
         address = wait_for(lambda: re.search(r"is at (http://[\d.]+:(\d+))/", log.read_text()), process, log)
         self.port = address[2]
-        self.server = Server(address[1], self.folder, log)
+        self.server = Server(address[1], self.folder, log, process)
 
     def stop(self):
         self._running.close()

@@ -124,8 +124,14 @@ def _traveller(email: str | None) -> Iterator[User]:
 @contextmanager
 def _sigterm_as_interrupt() -> Iterator[None]:
     """So that `kill` and `timeout` leave as little behind as Ctrl-C does."""
-    before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    before = {
+        signal.SIGINT: signal.signal(
+            signal.SIGINT, signal.default_int_handler
+        ),  # a background job ignores it
+        signal.SIGTERM: signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT)),
+    }
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
