@@ -93,7 +93,7 @@ def log_call(
 
 def _prices_of(model: str) -> tuple[str, ...] | None:
     """The operator's own prices come first."""
-    own = getattr(settings, "VOYAGER_MODEL_PRICES", None)
+    own = settings.VOYAGER_MODEL_PRICES
     return own if own and model == settings.VOYAGER_MODEL else PRICES.get(model)
 
 
