@@ -207,6 +207,7 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(VOYAGER_DATA_DIR / "beat-schedule")
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "clear expired sessions": {"task": "voyager.tasks.clear_expired_sessions", "schedule": timedelta(days=1)},
     "prune searches": {"task": "voyager.tasks.prune_searches", "schedule": timedelta(days=1)},
+    "fetch guides": {"task": "voyager.tasks.fetch_guides", "schedule": timedelta(minutes=1)},
     "reconcile bookings": {"task": "trips.bookings.tasks.reconcile", "schedule": timedelta(minutes=1)},
 }
 VOYAGER_WARM_LIMIT = env.number("VOYAGER_WARM_LIMIT", 20)

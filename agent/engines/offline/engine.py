@@ -7,7 +7,8 @@ from django.db.models import Q
 
 from agent.engines.base import Asked, EngineEvent, Text, ToolReply, ToolRequest, TurnContext
 from agent.engines.offline.dialogue import Calls, Dialogue
-from agent.engines.offline.reading import Call, Setting, Ticket
+from agent.engines.offline.lanes import memory
+from agent.engines.offline.reading import Call, Reading, Setting, Ticket, Together
 from agent.engines.offline.understanding import understand
 from agent.models import ToolCall, Turn
 from agent.threads import slowly
@@ -35,24 +36,36 @@ class OfflineEngine:
     async def step(self, replies: Sequence[ToolReply], *, tools_allowed: bool) -> AsyncIterator[EngineEvent]:
         dialogue, call = await slowly(self._advance, replies)
         if call and tools_allowed:
-            yield ToolRequest(f"offline-{next(self._ids)}", call.tool, call.arguments)
+            for each in call.calls if isinstance(call, Together) else [call]:
+                yield ToolRequest(f"offline-{next(self._ids)}", each.tool, each.arguments)
             return
         paragraphs = [*dialogue.paragraphs, OUT_OF_STEPS if call else "", dialogue.question]
         yield Text("\n\n".join(filter(None, paragraphs)))
         if dialogue.question:
             yield Asked()
 
-    def _advance(self, replies: Sequence[ToolReply]) -> tuple[Dialogue, Call | None]:
+    def _advance(self, replies: Sequence[ToolReply]) -> tuple[Dialogue, Call | Together | None]:
         if self._running is None:
-            setting = self._setting()
-            reading = understand(self._context.message, setting)
-            dialogue = Dialogue(reading, lambda: self._context.access.refreshed().trip.plan, setting.question)
-            self._running = dialogue, dialogue.run()
+            dialogue = Dialogue(Reading(), lambda: self._context.access.refreshed().trip.plan)
+            self._running = dialogue, self._converse(dialogue)
         dialogue, calls = self._running
+        dialogue.replies = replies
         try:
             return dialogue, calls.send(replies[0]) if replies else next(calls)
         except StopIteration:
             return dialogue, None
+
+    def _converse(self, dialogue: Dialogue) -> Calls:
+        """The profile comes first, because a trip that is still untouched follows it."""
+        heard = memory.overhear(self._context.message)
+        for call in heard.calls:
+            reply = yield call
+            if reply.summary not in dialogue.paragraphs:
+                dialogue.paragraphs.append(reply.summary)
+        setting = self._setting()
+        dialogue.reading = heard.rest(setting, self._context.access.refreshed(), understand)
+        dialogue.last_question = setting.question
+        yield from dialogue.run()
 
     def _setting(self) -> Setting:
         access = self._context.access.refreshed()
