@@ -63,7 +63,7 @@ _PLAN_QUESTION = (
     r"|(?:when|what time) (?:do|does|is|are) (?:we|i|the|our|my)|^(?:plan|itinerary)\W?$"
 )
 _YES_OR_NO = r"(?:is|are|does|did|why)\b(?! there| it possible| you able| not| don't)[^.?!\0]{0,100}\??"
-_OF_THE_TRIP = r"hotel|flights?|room|stay|trip|plan|included|open|we|our|my"
+_OF_THE_TRIP = r"hotel|flights?|room|stay|trip|plan|included|open|we|our"
 _DAY_QUESTION = r"what(?:'s| is| are we| am i| do we| have we)|show(?: me)?|what happens"
 _WHAT_IF = (
     r"what if|what would (?:happen|it cost|change) (?:if|to)"

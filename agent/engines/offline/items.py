@@ -219,7 +219,7 @@ def _add(order: str, said: Occasion, setting: Setting) -> list[Step] | None:
     title = re.sub(r"^(?:visit|trip) to (?:the )?", "", title, flags=re.IGNORECASE)
     lower = title.lower()
     if FILLER.issuperset(lower.split()) or re.search(
-        rf"\b(?:{_NO_ACTIVITY})\b|^(?:more|something|to) ", lower
+        rf"\b(?:{_NO_ACTIVITY})\b|^(?:more|something|to) | to my ", lower
     ):
         return None
     if _is_another_stop(re.split(r" (?:and|after|before|for|at|to|first|as|on|in) |,", title)[0], plan):

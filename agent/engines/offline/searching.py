@@ -8,7 +8,7 @@ from agent.engines.offline.money import LEAVING_OUT
 from agent.engines.offline.names import is_famous
 from agent.engines.offline.occasion import day_of_trip
 from agent.engines.offline.reading import Call, Reading, Setting, Switch
-from agent.engines.offline.text import Message
+from agent.engines.offline.text import WORD, Message
 from agent.engines.offline.vocabulary import FILLER, ORDINARY
 from providers import atlas
 from trips.planning.brief import Comfort
@@ -27,9 +27,9 @@ SUBJECTS = {
         r"attractions?|sights|sightseeing|activities|restaurants|points of interest"
         r"|places(?! to (?:stay|sleep))"
         r"|(?:things?|stuff|what|something|anything|places?|somewhere|sites?|spots?)(?: \w{1,12}){0,5}?"
-        r" (?:to|(?:i|we) (?:can|could|should)) (?:do|see|visit|eat|check out)"
+        r" (?:to|(?:i|we) (?:can|could|should)) (?:do|see|visit|eat|check out)(?! about| if(?! it))"
         r"|(?:fun|touristy?) (?:things|stuff)|tourists do|si(?:te|ght) seeing"
-        r"|(?:what|where) (?:else )?(?:can|should) (?:we|i) (?:do|see|visit|eat)"
+        r"|(?:what|where) (?:else )?(?:can|should) (?:we|i) (?:do|see|visit|eat)(?! about| if(?! it))"
         r"|(?:something|anything|what's|what is) (?:near|close|around)\w{0,2}"
         r"|(?:(?<=find )|(?<=there )|(?<=visit )|(?<=looking for ))(?:me )?(?:an?|some|any) "
         r"(?:\S{1,15} ){0,3}"
@@ -95,7 +95,7 @@ def read_outing(message: Message, setting: Setting, reading: Reading) -> None:
     )
     subject = next((tool for tool, pattern in SUBJECTS.items() if any(message.find(pattern))), None)
     outing = any(message.find(SUBJECTS["search_experiences"]))
-    if not outing and (subject or not kind or message.says(_CHEAPER)):
+    if not outing and (subject or not kind or message.says(_CHEAPER) or _is_errand(message, kind)):
         return
     if not message.says(rf"{_LOOKING}|something|anything|where|things") or message.says(
         r"fewer|less|no|not|switch|change"
@@ -122,6 +122,14 @@ def read_outing(message: Message, setting: Setting, reading: Reading) -> None:
         return
     reading.steps.append(Call("search_experiences", arguments))
     message.blank(0, len(message.rest))
+
+
+def _is_errand(message: Message, asked: re.Match[str]) -> bool:
+    """A kind of outing is asked for outright and in a few words, unlike "show me how to mend a fuse"."""
+    lead, kind = message.lower[: asked.start()], asked[1].split()
+    outright = FILLER.issuperset(WORD.findall(lead))
+    inquiry = re.match(r"(?:out|how|what|when|who|why|if|whether|my)\b", asked[1])
+    return not outright or bool(inquiry) or sum(word not in ORDINARY for word in kind) > 3
 
 
 def _other_town(message: Message, setting: Setting) -> bool:

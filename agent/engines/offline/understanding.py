@@ -24,7 +24,8 @@ from agent.engines.offline import (
     stops,
 )
 from agent.engines.offline.reading import Call, Reading, Setting, Step
-from agent.engines.offline.text import NUMBER, Message, number
+from agent.engines.offline.text import NUMBER, WORD, Message, number
+from agent.engines.offline.vocabulary import ORDINARY
 from trips.planning import words
 from trips.planning.briefing import open_question
 from trips.planning.updates import BriefUpdate
@@ -39,6 +40,7 @@ _INQUIRY = (
     r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if| not| don't| it possible)"
 )
 _MUSING = r"(?:(?:and|or|so|ok|hm+|actually),? ){0,2}(?:what about|how about|maybe|perhaps) "
+_LOOK_UPS = ([Call("get_budget")], [Call("get_trip")])
 _TO_CHANGE_PLACES = "To change where you go, name the place with “add” or “instead”."
 _ITEM_ORDER = (
     r"(?:please |can (?:you|we) )?(?:remove|delete|move|pin|unpin|drop|cancel|skip) ([^,.;?]{2,60}?)"
@@ -151,6 +153,9 @@ def _read_brief(message: Message, setting: Setting, reading: Reading) -> None:
 def _is_about_travel(message: Message, setting: Setting, reading: Reading) -> bool:
     """A town, a date or a hobby in a sentence about something else must not change the trip."""
     facts = len(reading.brief.keys() - {"end", "keep_order"}) + len(reading.requirements) + len(reading.steps)
+    if not (message.says(_TRAVEL_TALK) or reading.update) and reading.steps in _LOOK_UPS:
+        ours = set(WORD.findall(" ".join(item.title for item in setting.plan.items).lower()))
+        return set(WORD.findall(message.rest)) <= ORDINARY | ours  # not "how much is a new roof?"
     if message.says(_TRAVEL_TALK) or reading.question or reading.steps or reading.what_if or facts > 2:
         return True
     if re.match(_INQUIRY, message.lower):

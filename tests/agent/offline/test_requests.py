@@ -214,7 +214,7 @@ def test_what_was_missed_is_named_and_politeness_is_not():
 
 @pytest.mark.parametrize(
     "text",
-    ["who won the world cup in France", "how do I say hello in Japan"],
+    ["who won the world cup in France", "who is the emperor of Japan"],
 )
 def test_other_subjects_change_nothing(text):
     reading = understand(text, NEW)
