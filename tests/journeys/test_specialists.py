@@ -12,7 +12,7 @@ def test_steps_nest_in_the_trail_and_findings_become_notes(page):
     turn.locator(".trail summary").click()
     expect(turn.locator(".trail > .steps > li")).to_have_count(3)
     scout = turn.locator(".trail > .steps > li").filter(has_text="Availability scout")
-    expect(scout.locator(".steps")).to_contain_text("Trying nearby airports")
+    expect(scout.locator(".steps").first).to_contain_text("Trying nearby airports")
     notes = tab(page, "Days").locator(".memo")
     expect(notes).to_have_count(3)
     notes.filter(has_text="Found by the budget analyst").get_by_role("button", name="Remove").click()

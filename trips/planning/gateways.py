@@ -8,7 +8,7 @@ from providers.atlas.airports import other_airports
 from providers.places import Airport, Place
 from providers.queries import FlightQuery
 from trips.planning import flexible
-from trips.planning.legs import legs_of
+from trips.planning.legs import airport_codes, legs_of
 from trips.planning.needs import Search
 from trips.planning.plan import Plan, PlanError
 
@@ -42,9 +42,10 @@ def detours(plan: Plan, ticket: FlightQuery) -> list[Detour]:
     used = {code for codes in ends for code in codes}
     found = []
     for place in dict.fromkeys(end for leg in legs_of(plan) for end in (leg.origin, leg.destination)):
-        own = tuple(airport.code for airport in airports_for(place))
+        own = airport_codes(plan, place)
         if own in ends:
-            others = [airport for airport in other_airports(place, REACH_KM) if airport.code not in used]
+            nearby = (*airports_for(place), *other_airports(place, REACH_KM))
+            others = [airport for airport in nearby if airport.code not in used]
             found += [Detour(a, place, _through(ticket, own, a)) for a in others[:TRIED_AT_EACH_END]]
     return found
 

@@ -57,14 +57,19 @@ def is_home_leg(plan: Plan, number: int) -> bool:
     return number in (1, len(plan.stops) + 1)
 
 
-def flight_query(plan: Plan, legs: Sequence[Leg]) -> FlightQuery:
-    def codes(place: Place) -> tuple[str, ...]:
-        served, own = tuple(airport.code for airport in airports_for(place)), plan.brief.origin_airport
-        return (own,) if own in served and place == plan.brief.origin else served
+def airport_codes(plan: Plan, place: Place) -> tuple[str, ...]:
+    """Those that this trip's flights use there."""
+    served, own = tuple(airport.code for airport in airports_for(place)), plan.brief.origin_airport
+    return (own,) if own in served and place == plan.brief.origin else served
 
+
+def flight_query(plan: Plan, legs: Sequence[Leg]) -> FlightQuery:
     wanted = plan.brief.requirements
     return FlightQuery(
-        legs=tuple(FlightLeg(codes(leg.origin), codes(leg.destination), leg.day) for leg in legs),
+        legs=tuple(
+            FlightLeg(airport_codes(plan, leg.origin), airport_codes(plan, leg.destination), leg.day)
+            for leg in legs
+        ),
         party=plan.brief.party,
         cabin=wanted.cabin or Cabin.ECONOMY,
         nonstop=wanted.nonstop,
