@@ -45,10 +45,10 @@ def remember(context: ToolContext, arguments: Remember) -> ToolResult:
     said = next((each for each in quoted if each.bears_out(claimed)), None)
     if said is None:
         raise PlanError(NOT_BORNE_OUT)
-    access, words = context.access, context.message[said.start : said.end]
+    access = context.access
     with context.writing():
         known = list(profile.facts_of(access.user))
-        fact = profile.remember(access.user, claimed, quote=words, during=access.trip)
+        fact = profile.remember(access.user, claimed, quote=said.words, during=access.trip)
     # An Undo beside an old fact would take back more than this message did.
     card = _card(context, None if fact in known else fact)
     return ToolResult("I'll remember that for your next trips.", {"fact": fact.pk}, cards=(card,))

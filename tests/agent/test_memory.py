@@ -47,6 +47,18 @@ async def test_a_request_is_planned_and_remembered_and_the_next_trip_starts_from
     assert await held(user) == ["LGW", "museums", "business"]
 
 
+async def test_a_forgotten_fact_does_not_live_on_in_the_quote_of_another(chat, user):
+    await chat.say("I'm vegetarian and always fly from Gatwick")
+    await chat.say("forget my diet")
+    assert [fact.quote for fact in await rows(profile.facts_of(user))] == ["I … always fly from Gatwick"]
+
+
+async def test_the_scout_tries_the_other_airports_of_someone_who_keeps_to_one(chat):
+    await chat.say("I always fly from Gatwick. 2 nights in Lisbon in May")
+    turn = await chat.say("is it cheaper from another airport?")
+    assert all(words in turn.reply for words in ("Your airports, LGW to LIS", "(LHR)", "(STN)"))
+
+
 async def test_what_all_members_see_names_no_fact(chat, user):
     turns = [await chat.say("I'm vegetarian"), await chat.say("what do you know about me?")]
     assert (await chat.plan()).brief.requirements.diets == ("vegetarian",)

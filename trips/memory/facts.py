@@ -99,6 +99,7 @@ def interest_in(taste: str) -> Interest | None:
 
 
 def _home(text: str) -> Trait:
+    text, is_airport = re.subn(r"(?i)(?: international)? airport$", "", text)
     match = atlas.find(text) or (atlas.find(text.upper()) if len(text) == 3 else None)  # "lgw"
     if match is None:
         raise PlanError("Voyager doesn't know that place. Try an airport's code, or the nearest larger town.")
@@ -106,5 +107,7 @@ def _home(text: str) -> Trait:
         raise PlanError("Name a town or an airport, rather than a region or a country.")
     named = atlas.airport_named(text)
     code = named.code if named else text.upper()
-    is_served = any(airport.code == code for airport in atlas.airports_for(match.place))
-    return Trait(Kind.HOME, match.place.full_name, code if is_served else "")
+    served = [airport.code for airport in atlas.airports_for(match.place)]
+    if code not in served:
+        code = served[0] if is_airport else ""  # "Dublin airport" is its main one
+    return Trait(Kind.HOME, match.place.full_name, code)

@@ -46,6 +46,10 @@ FOR_NOW = (
     r"|(?:for )?this (?:trip|week|month|year)(?= ?(?:[,.!;]|$|i\b|only))|for now|right now|at the moment"
     r"|today|tonight|temporarily|until|for (?:a|the next) (?:few|while|week|month)|for lent)\b"
 )
+NOW_AND_THEN = (
+    r"(?: food| meals)? (?:sometimes|occasionally|now and then|much|(?:very )?often|at home|when (?!i travel)"
+    r"|on (?:\w+days|weekends)|at weekends|during the week)"
+)
 ENDS = (
     r"(?= ?(?:[,.;:!?()\n\0]|-\s|$)| (?:and|or|but|so|because|please|too|now|as|when|though|by the way|btw"
     r"|anyway|these days|in general)\b)"

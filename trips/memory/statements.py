@@ -25,6 +25,7 @@ class Statement:
     start: int  # of its subject, which it may share with others
     end: int
     asked_for: bool  # "remember that…"
+    words: str  # without the statements before it, which may be forgotten while it is kept
 
     def bears_out(self, claimed: Trait) -> bool:
         said = self.trait
@@ -82,13 +83,15 @@ def _said(message: str) -> Iterator[tuple[Statement, str]]:
         start, position = subject.span()
         head = _head(text, start)
         asked_for = bool(re.search(rf"(?:{phrases.REMEMBER}|{phrases.FORGET})", head))
+        lead = message[start:position]
         while found := _predicate(message, text, position, subject[0], asked_for):
-            traits, position = found
-            if _is_lasting(text, start, position):
-                yield from ((Statement(each, start, position, asked_for), head) for each in traits)
+            traits, end = found
+            words, position = lead + message[position:end], end
+            if _is_lasting(text, start, end):
+                yield from ((Statement(each, start, end, asked_for, words), head) for each in traits)
             if not (joint := re.compile(r",? (?:and|but)(?= )|,(?= )").match(text, position)):
                 break
-            position = joint.end()
+            lead, position = f"{message[start : subject.end()]} …", joint.end()
 
 
 def _predicate(
@@ -113,7 +116,13 @@ def _home(message: str, text: str, start: int, kind: Kind) -> tuple[list[Trait],
     for end in reversed(ends[:_MOST_PLACE_WORDS]):
         if re.compile(phrases.ENDS).match(text, end):
             with suppress(PlanError):
-                return [trait(kind, message[start:end])], end
+                home = trait(kind, message[start:end])
+                either = text.startswith(" or ", end) and _home(message, text, end + len(" or "), kind)
+                if not either:
+                    return [home], end
+                # "Heathrow or Gatwick" is London, and two towns are no one home.
+                (other,), end = either
+                return ([Trait(kind, home.value)], end) if other.value == home.value else None
     return None
 
 
@@ -146,6 +155,7 @@ def _is_lasting(text: str, start: int, end: int) -> bool:
     is_question = re.match(r" ?\?", tail) and not re.search(f"{phrases.REMEMBER}|{phrases.FORGET}", head)
     return not (
         is_question
+        or re.match(phrases.NOW_AND_THEN, tail)
         or re.search(phrases.NOT_MEANT, head)
         or re.search(phrases.FOR_NOW, head.rpartition(" but ")[2])
         or re.search(phrases.FOR_NOW, re.split(r",| (?:and|but|so) ", tail)[0])
