@@ -17,6 +17,9 @@ class RuleEngine:
             for request in self._requests:
                 yield request
             return
+        if any(reply.data.get("passages") for reply in replies):
+            # "Nothing on that" would answer a question that the traveller never saw.
+            replies = [reply for reply in replies if reply.data.get("passages") != []]
         said = "\n\n".join(dict.fromkeys(reply.summary for reply in replies))
         if all(reply.failed for reply in replies):
             raise EngineError(said)
