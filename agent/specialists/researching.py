@@ -4,12 +4,14 @@ from calendar import month_name
 from collections.abc import Iterator
 
 from babel.numbers import get_currency_name, get_territory_currencies
+from django.utils import timezone
 
 from agent.specialists.by_rule import Routine
 from agent.tools.base import ToolContext, ToolResult, tool
 from providers.atlas import airports_for, climate
 from providers.atlas.sights import starter_sights
 from providers.places import Place
+from providers.sources.open_meteo import DAYS_REACHED
 from trips.planning import summary, words
 from trips.planning.briefing import find_place
 from trips.planning.plan import Plan, Stop
@@ -33,8 +35,12 @@ def routine(task: str, plan: Plan) -> Routine:
         ("describe_place", {"place": name}),
         *(("search_guides", {"question": question, "place": name}) for question in questions),
     ]
-    on_the_days: Routine = [("get_holidays", {"place": name}), ("get_weather", {})]
-    return [*calls, *on_the_days] if _stop_named(name, plan) else calls
+    if not (stop := _stop_named(name, plan)):
+        return calls
+    # Further off there is only the typical weather, which describe_place gives.
+    has_forecast = (stop.arrive - timezone.localdate()).days < DAYS_REACHED
+    forecast: Routine = [("get_weather", {})] if has_forecast else []
+    return [*calls, ("get_holidays", {"place": name}), *forecast]
 
 
 @tool("Looking up the basics")

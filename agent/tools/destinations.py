@@ -91,11 +91,9 @@ def suggest_destinations(context: ToolContext, arguments: Suggest) -> ToolResult
 
 
 def _with_defaults(said: dict[str, Any], wish: Wish, context: ToolContext) -> dict[str, Any]:
-    """A cost needs an origin, a month and a length. Each guess is marked as one."""
-    brief, home = context.plan.brief, context.access.user.home_city
+    """A cost needs a month and a length. Each guess is marked as one."""
+    brief = context.plan.brief
     said, guesses = dict(said), dict(said.get("assumptions", {}))
-    if home and not (brief.origin or said.get("origin")):
-        said["origin"], guesses["origin"] = home, f"Leaving from home, {home}."
     has_start = brief.start and brief.start >= context.today
     if not (has_start or any(said.get(name) for name in ("start", "arrive", "month"))):
         if said.get("end"):

@@ -33,6 +33,10 @@ _KINDS = {
     Kind.STAY: r"hotels?|stays?|rooms?|apartments?|accommodation",
 }
 _CAP = r"spend(?:ing)? (?:cap|limit)s?|(?:the|a|my|our) cap|limit (?:on|to) (?:\w+ ){0,4}spend\w*"
+_AIRLINES_DOING = (
+    r"(?:airline|carrier) (?:has )?cancel\w*|cancell?ed by the (?:airline|carrier)"
+    r"|flight (?:gets|got) cancell?ed"
+)
 _PETS = {True: "Pets are allowed.", False: "Pets aren't allowed."}
 
 
@@ -71,6 +75,8 @@ def _with_places_as_names(question: str, plan: Plan) -> str:
 
 def _own_conditions(question: str, plan: Plan) -> Iterator[str]:
     """A line for each ticket or stay that the question is about."""
+    if _mentions(question, _AIRLINES_DOING):
+        return  # a fare's conditions are for when the traveller cancels
     named = {kind for kind, pattern in _KINDS.items() if _mentions(question, pattern)} or set(_KINDS)
     topics = [topic for topic, (pattern, _) in _TOPICS.items() if _mentions(question, pattern)]
     for item in plan.of_kind(*named):

@@ -38,6 +38,23 @@ _GOVERNMENTS = {
     "SG": Authority("Singapore's Ministry of Foreign Affairs", "https://www.mfa.gov.sg/"),
     "US": Authority("US Department of State", "https://travel.state.gov/"),
 }
+_NATIONALS = {
+    "AU": "australians?|aussies?",
+    "CA": "canadians?",
+    "CH": "swiss",
+    "DE": "germans?",
+    "ES": "spanish|spaniards?",
+    "FR": "french",
+    "GB": "british|brits?|english|scottish|welsh|uk",
+    "IE": "irish",
+    "IN": "indians?",
+    "IT": "italians?",
+    "JP": "japanese",
+    "NL": "dutch",
+    "NZ": "new zealand(?:ers?)?|kiwis?",
+    "SG": "singaporeans?",
+    "US": r"americans?|us|u\.s\.",
+}
 _HEALTH = {
     "GB": Authority("TravelHealthPro", "https://travelhealthpro.org.uk/countries"),
     "US": Authority("CDC Travelers' Health", "https://wwwnc.cdc.gov/travel/destinations/list"),
@@ -48,6 +65,18 @@ _IATA = Authority("IATA Travel Centre", "https://www.iatatravelcentre.com/")
 
 def topics_of(question: str) -> list[str]:
     return [topic for topic, pattern in TOPICS.items() if re.search(rf"(?i)\b(?:{pattern})\b", question)]
+
+
+def nationality_in(question: str) -> str:
+    """The code of the country that the asker says is theirs, or else nothing."""
+    for code, called in _NATIONALS.items():
+        said = (
+            rf"(?:i['’]?m|i am|we['’]re|we are|as)(?: both| all| an?)? (?:{called})"
+            rf"|(?<!not )(?<!not a )(?<!not an )(?:{called}) (?:citizen|national|passport)s?"
+        )
+        if re.search(rf"(?i)\b(?:{said})\b", question):
+            return code
+    return ""
 
 
 def is_known(home: str) -> bool:

@@ -14,6 +14,8 @@ _IDIOMS = {
     r"non-?refundable": "refund",
     r"call(?:ing)? off|back(?:ing)? out|pull(?:ing)? out": "cancel",
     r"(?:i|we|to) cancel (?:my|our|the|a) flights?": "cancel booking",  # and not the airline's doing
+    r"what happens(?= (?:if|when) (?!(?:i|we|you)\b))": "",  # or it favours "What happens when you…"
+    r"on ?board|aboard": "flight",
     r"how long": "time",
     r"(?:spend(?:ing)?|booking|price) limit|limit (?:on|to) (?:\w+ ){0,4}spend\w*": "spending cap",
     r"sign(?:s|ed)? off": "approve",
@@ -21,6 +23,7 @@ _IDIOMS = {
 _SYNONYMS = (
     "bag baggage luggage suitcase backpack",
     "pet dog cat puppy kitten animal",
+    "vaccination vaccine shot jab",
     "refund reimburse",
     "change reschedule rebook amend modify move switch",
     "fee charge cost penalty pay price",
@@ -83,7 +86,8 @@ OF_GUIDES = Vocabulary(
         "language speak talk spoken",
         "weather climate",
         "sleep hotel accommodation",
-        "eat food restaurant dish cuisine",
+        "eat food restaurant dish cuisine meal",
+        "laundry launderette laundromat",
         "shop buy",
         "toilet restroom",
         "child kid",

@@ -13,6 +13,7 @@ from providers.knowledge import guides
 from providers.knowledge.models import GuideFetch
 from tests.agent.offline.kit import NEW, TODAY, planned
 from tests.standins.wikivoyage import WikivoyageStandIn
+from trips.accounts.models import User
 from trips.planning.plan import Plan, Stop
 from voyager.tasks import fetch_guides
 
@@ -27,6 +28,10 @@ QUESTIONS = {
     "tell me about Lisbon": "Lisbon",
     "what does the guide say about flamenco?": None,
     "can I pay by card?": None,
+    "when do the shops close in Rome?": "Rome",
+    "what do locals have for breakfast?": None,
+    "where can we wash our clothes?": None,
+    "is there a late pharmacy?": None,
 }
 OTHERS = """
     a week in Rome in May, near the metro
@@ -48,9 +53,8 @@ IN_ROME = Plan(stops=(Stop(place=ROME, arrive=date(2027, 5, 30), depart=date(202
 
 
 def context(plan, home=""):
-    return SimpleNamespace(
-        plan=plan, today=TODAY, access=SimpleNamespace(user=SimpleNamespace(home_city=home))
-    )
+    user = User.objects.create(email=f"{home}@example.com", home_city=home) if home else User(pk=0)
+    return SimpleNamespace(plan=plan, today=TODAY, access=SimpleNamespace(user=user))
 
 
 def answer(question, place=None, plan=IN_ROME, home=""):
@@ -109,6 +113,13 @@ def test_entry_health_and_safety_lead_to_the_travellers_own_government(db):
     safety = answer("is it safe?", home="Toronto")
     assert safety.index("travel.gc.ca") < safety.index("Mind your pockets")
     assert "your own government" in answer("is it safe?", plan=Plan())
+
+
+def test_a_stated_nationality_outranks_the_home(db):
+    assert "travel.gc.ca" in answer("we're both Canadian, do we need visas?", home="Manchester")
+    assert "gov.uk" in answer("visa rules with a UK passport?")
+    for text in ("I'm not a US citizen, do I need a visa?", "do I need a Japanese visa?"):
+        assert "I took" not in answer(text)
 
 
 def test_holidays_are_those_of_the_stay_or_else_of_the_year():

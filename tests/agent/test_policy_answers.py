@@ -132,5 +132,5 @@ async def test_in_a_conversation(chat):
     assert "refund" not in reply
     await quickly(Policy.objects.create, slug="lounges", title="Lounge access", body="Ask for a voucher.")
     assert "> Ask for a voucher." in (await chat.say("can I use the lounge?")).reply
-    assert "The airline can" in (await chat.say("they lost my suitcase")).reply
+    assert "baggage desk" in (await chat.say("they lost my suitcase")).reply
     assert await chat.plan() == plan

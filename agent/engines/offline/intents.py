@@ -163,6 +163,9 @@ def read_questions(message: Message, setting: Setting, reading: Reading) -> None
     if not reading.what_if and message.take(_BUDGET_QUESTION):
         reading.steps.append(Call("get_budget"))
         message.take(r"left|spent|so far|remaining")
+    elif told := _asked_day(message, setting, reading):
+        reading.steps.append(told)
+        message.blank(0, len(message.rest))
     elif message.take(_PLAN_QUESTION):
         reading.steps.append(Call("get_trip"))
         message.take(r"land|check in")
@@ -172,15 +175,16 @@ def read_questions(message: Message, setting: Setting, reading: Reading) -> None
             Call("get_trip"),
         ]
         message.blank(0, len(message.rest))
-    elif message.says(_DAY_QUESTION) and not any(message.says(subject) for subject in SUBJECTS.values()):
-        asked = Message(message.text)
-        if (day := day_of_trip(asked, setting, reading)) and not asked.unread() and day in setting.plan.days:
-            items = sorted(
-                (item for item in setting.plan.items if item.first_day == day),
-                key=lambda item: str(item.start),
-            )
-            listed = [
-                f"{item.title} at {item.starts_at:%H:%M}" if item.starts_at else item.title for item in items
-            ]
-            reading.steps.append(f"On {words.day(day)}: {words.listing(listed) or 'nothing is planned'}.")
-            message.blank(0, len(message.rest))
+
+
+def _asked_day(message: Message, setting: Setting, reading: Reading) -> str:
+    """What is on, if the message asks about one day and nothing else."""
+    if not message.says(_DAY_QUESTION) or any(message.says(subject) for subject in SUBJECTS.values()):
+        return ""
+    asked = Message(message.text)
+    day = day_of_trip(asked, setting, reading)
+    if not day or asked.unread() or day not in setting.plan.days:
+        return ""
+    items = sorted((item for item in setting.plan.items if item.first_day == day), key=lambda i: str(i.start))
+    listed = [f"{item.title} at {item.starts_at:%H:%M}" if item.starts_at else item.title for item in items]
+    return f"On {words.day(day)}: {words.listing(listed) or 'nothing is planned'}."

@@ -37,6 +37,7 @@ _TRAILING = (
     r"(?: (?:please|too|as well|instead|for (?:us|me)|somewhere|sometime|at some point"
     r"|one (?:day|morning|afternoon|evening)"
     r"|(?:to|from|in|into) (?:the|my|our) (?:trip|plan|itinerary|list)))*"
+    r"(?:,? (?:so (?:that )?(?:it|they|nothing)|because) (?![^.]{0,80}\b(?:if|unless)\b).{1,80})?"
 )
 ACTIVITY = (
     r"class(?:es)?|tours?|tasting|show|lessons?|workshop|cruise|massage|concert|match|ceremony|day trip"

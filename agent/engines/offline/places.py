@@ -155,9 +155,9 @@ def _is_the_way_home(message: Message, name: Name, home: object, origin: Name | 
 
 def _is_dropped(message: Message, name: Name, held: list[Wanted]) -> bool:
     if message.before(
-        name.start, r"swap|replace|cut|cancel|lose|take out|been to|(?:change|switch)(?: from)?"
+        name.start, r"swap|replace|cut|cancel|lose|scrap|ditch|take out|been to|(?:change|switch)(?: from)?"
     ):
-        message.take(r"swap|replace|cancel|lose")
+        message.take(r"swap|replace|cancel|lose|scrap|ditch")
         return any(stop.is_at(name) for stop in held) or bool(message.before(name.start, "been to"))
     if message.before(name.start, r"(?:less|fewer)(?: \w{1,6})? in|^no|never been to"):
         return False

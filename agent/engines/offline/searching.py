@@ -26,7 +26,8 @@ SUBJECTS = {
     "search_experiences": (
         r"attractions?|sights|sightseeing|activities|restaurants|points of interest"
         r"|places(?! to (?:stay|sleep))"
-        r"|(?:things?|stuff|what|something|anything|places?|somewhere|sites?|spots?)(?: \w{1,12}){0,5}?"
+        r"|(?:things?|stuff|what(?:'s)?|something|anything|places?|somewhere|sites?|spots?)"
+        r"(?: \w{1,12}){0,5}?"
         r" (?:to|(?:i|we) (?:can|could|should)) (?:do|see|visit|eat|check out)(?! about| if(?! it))"
         r"|(?:fun|touristy?) (?:things|stuff)|tourists do|si(?:te|ght) seeing"
         r"|(?:what|where) (?:else )?(?:can|should) (?:we|i) (?:do|see|visit|eat)(?! about| if(?! it))"

@@ -35,6 +35,8 @@ _TRAVEL_TALK = (
     r"|flights?|hotels?|stay\w{0,3}|budget|nights|weekend|(?:days|weeks?) in|tickets?|instead|attractions?"
     r"|train|bus|somewhere"
 )
+_OF_A_BUDGET = r"budget|spend|afford|under|max(?:imum)?|at most|no more than|up to|all in|in total"
+_BUDGET_KEPT = "I left the budget as it is. To change it, say “make the budget” and the amount."
 _WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|change|switch|please|prefer|only"
 _INQUIRY = (
     r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if| not| don't| it possible)"
@@ -127,9 +129,24 @@ def _read(message: Message, setting: Setting) -> Reading:
             return Reading(
                 notes=[*remarks, f"I can't answer that, so nothing has changed. {_TO_CHANGE_PLACES}"]
             )
+    if _has_a_stray_sum(message, setting, reading):
+        if not (message.says(_TRAVEL_TALK) or reading.steps) or "destinations" in reading.brief:
+            return Reading(notes=remarks, unread=[message.text])
+        del reading.brief["budget"]
+        reading.note(_BUDGET_KEPT)
     if reading.unread and not _is_about_travel(message, setting, reading):
         return Reading(notes=remarks, unread=[message.text])
     return reading
+
+
+def _has_a_stray_sum(message: Message, setting: Setting, reading: Reading) -> bool:
+    """A sum among words that weren't understood may be the price of anything."""
+    if not (reading.unread and reading.brief.get("budget")) or message.says(_OF_A_BUDGET):
+        return False
+    named = [stop["place"] for stop in reading.brief.get("destinations", ())]
+    if setting.plan.items:
+        return not (named and all(map(names.is_name, named)) and message.says(rf"{_TRAVEL_TALK}|add"))
+    return bool(named) and not (message.says(_TRAVEL_TALK) or any(map(names.is_name, named)))
 
 
 def _read_brief(message: Message, setting: Setting, reading: Reading) -> None:

@@ -163,8 +163,28 @@ def look_up(about, **more):
         (WAITING, CARDS, "where do I approve?|I don't see the card"),
         (WAITING, look_up("everything"), "I already approved it|why hasn't it booked?"),
         (BOOKED, cancel("F"), "can you cancel my flight?"),
+        (BOOKED, look_up("stays"), "has my hotel cancellation gone through?"),
+        (BOOKED, look_up("everything"), "was the cancellation confirmed?|did our change go through"),
         (BOOKED, cancel("H"), "cancel PRACTICE-7K2M9Q|please cancel booking ref practice-7k2m9q"),
         (BOOKED, cancel("F", "H"), "cancel the trip, my mum is in hospital"),
+        (
+            BOOKED,
+            cancel("F", "H"),
+            "the wedding is postponed, cancel it all|I broke my leg so cancel everything",
+        ),
+        (BOOKED, cancel("H"), "cancel our room. My cousin has a spare bed|we found a flat - drop the hotel"),
+        (
+            PLANNED,
+            book("flights"),
+            "buy the flights but wait on the hotel|book the flights, the room can wait",
+        ),
+        (BOOKED, change("H", end=18), "please extend our hotel reservation by 2 nights, can you?"),
+        (
+            WAITING,
+            CARDS,
+            "YES!!! I already told you, do it|of course, we're certain|come on, I really approve",
+        ),
+        (WAITING, CARDS, "for the last time, yes|go on, you have my permission"),
         (BOOKED, look_up("everything"), "whats my conf number|is this a real booking?|how much did I pay?"),
     ],
 )
@@ -207,6 +227,9 @@ def test_one_question_at_a_time(said, call):
         (BOOKED, "move the whole trip a week later|show hotels|don't cancel the hotel|change it back"),
         (replace(WAITING, previews=(("p", "Later"),)), "yes|go ahead|confirm|no"),
         (replace(WAITING, question="Did you mean Rome?"), "yes|no"),
+        (BOOKED, "the museum is shut, cancel it|we might be ill, cancel the hotel|I'm asking if, cancel all"),
+        (BOOKED, "cancel everything, we only keep the hotel|cancel the hotel, we want to see Rome"),
+        (WAITING, "I'm not sure|I said Friday|we are three"),
         (WAITING, "ok thanks|thanks|great|go back"),
     ],
 )

@@ -62,6 +62,7 @@ async def test_three_jobs_at_once_are_answered_and_kept_and_void_no_preview(chat
     plan = await chat.plan()
     notes = {memo.by: memo.text for memo in plan.memos}
     assert "Usual in May" in notes["researcher"]
+    assert notes["researcher"].count("highs of") == 1
     assert "(PVD)" in notes["scout"]
     assert "2 days later" in notes["scout"]
     assert " less" in notes["analyst"]

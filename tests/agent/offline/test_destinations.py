@@ -6,16 +6,21 @@ import pytest
 from agent.engines.offline.lanes import destinations
 from agent.engines.offline.reading import Setting
 from agent.engines.offline.text import Message
+from agent.threads import quickly
 from providers import atlas
 from providers.atlas import climate
 from providers.atlas.sights import starter_cities
 from providers.money import Money
 from providers.queries import Interest
+from trips import changes
 from trips.destinations.ranking import Wish, rank
 from trips.destinations.stored import Suggested
+from trips.memory.facts import Kind, trait
+from trips.memory.profile import remember
 from trips.models import Listing, Suggestion
 from trips.planning.brief import Brief, Requirements
 from trips.planning.budget import budget_of
+from trips.planning.plan import Change
 
 BEACH = Brief(interests=(Interest.BEACHES,))
 
@@ -89,6 +94,16 @@ def test_asking_where(text, wish, brief):
 )
 def test_other_requests_are_left_alone(text):
     assert read(text) == []
+
+
+async def test_a_home_is_the_origin_until_the_trip_clears_it(chat):
+    def clear(plan):
+        return Change(replace(plan, brief=replace(plan.brief, origin=None)), "Cleared the origin")
+
+    await quickly(lambda: remember(chat.access.user, trait(Kind.HOME, "Boston")))
+    assert "from Boston" in (await chat.say("somewhere warm in March")).reply
+    await quickly(lambda: changes.apply(chat.access, clear))
+    assert "travelling from?" in (await chat.say("somewhere hot in April")).reply
 
 
 async def test_from_a_wish_to_a_trip(chat):

@@ -1,5 +1,6 @@
 """Changing and cancelling what is booked. What is only planned is left to the readers of plans."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -8,7 +9,7 @@ from agent.engines.offline import days
 from agent.engines.offline.lanes import naming
 from agent.engines.offline.lanes.naming import Named
 from agent.engines.offline.reading import Ask, Call, Reading, Setting, Step, Ticket
-from agent.engines.offline.text import COUNT, Message, number
+from agent.engines.offline.text import COUNT, NUMBER, Message, number
 from trips.planning import words
 from trips.planning.plan import Kind
 
@@ -29,6 +30,12 @@ _REGRET = (
     r"|changed? (?:of plans?|(?:my|our) minds?)|something came up|any ?more|after all|unfortunately"
     r"|(?:i'm|we're|(?:my|our) \w{2,12} is) (?:ill|sick|unwell|in (?:the )?hospital)"
     r"|(?:my|our) \w{2,12} (?:has )?(?:died|passed away)|(?:a )?(?:family |medical )?emergency"
+)
+_STATEMENT = r"(?:(?:i|we|they|he|she|my|our)\b|(?:\w{1,15} ){0,2}\w{1,15}(?:'s| is| are| was| has| got)\b)"
+# With one of these, a statement may limit the order or ask for something else.
+_MORE_THAN_A_REASON = (
+    r"if|unless|when|until|but|except|only|or|maybe|might|sure|wait|yet|keep\w{0,3}|still|too|also|want|need"
+    rf"|like|rather|should|please|cancel\w{{0,5}}|find|book|add|move|change|{NUMBER}"
 )
 _CHANGE = (
     r"chang(?:e|ed|ing)|mov(?:e|ed|ing)|reschedul(?:e|ed|ing)|re-?book|shift|switch|modify|amend|alter|make"
@@ -71,6 +78,21 @@ def read_cancellation(message: Message, setting: Setting) -> list[Step]:
     one_way = named.out != named.back and any(len(each.items) > 1 for each in found)
     whole = ["Both directions are one ticket, so they can only be cancelled together."] * one_way
     return [*whole, Call("propose_cancellation", {"booking_ids": [each.id for each in found]})]
+
+
+def read_explained_cancellation(message: Message, setting: Setting) -> list[Step]:
+    """An order with its reason beside it: "work got in the way, cancel the flights"."""
+    clauses = [Message(part) for part in re.split(r"[,;.!:]+(?: |$)| - | so ", message.text) if part.strip()]
+    orders = [
+        clause
+        for clause in clauses
+        if not re.match(_STATEMENT, clause.lower) or clause.says(_MORE_THAN_A_REASON) or "?" in clause.text
+    ]
+    order = Message(", ".join(clause.text for clause in orders))
+    # "It" would be something in the reason, which may be no booking.
+    if len(orders) == len(clauses) or order.says("it(?! all)|them|that|those|both"):
+        return []
+    return read_cancellation(order, setting)
 
 
 def read_change(message: Message, setting: Setting) -> list[Step]:

@@ -41,9 +41,16 @@ _BOOK = (
     r"|get(?= [\w ]{2,30} booked)|lock(?= (?:it|that|them|the \w{4,7}) in\b)"
 )
 _APPROVE = r"approved?|authori[sz]ed?|charge (?:me|it|my card)"
+_HAS_APPROVED = r"(?:i|we)(?:'ve| have)? (?:already |just )?(?:approved|(?:pressed|clicked) approve)"
 _AGREE = (
     rf"{YES}|confirm(?:ed)?|accept|agreed?|proceed|continue|that's (?:fine|right|good)|looks good|all good"
-    r"|fine|absolutely|definitely|y|go"
+    r"|fine|absolutely|definitely|y|go(?: on)?|of course|certain(?:ly)?|positive|get on with it"
+    r"|you have (?:my|our) (?:full )?(?:permission|approval|consent|word)"
+)
+_INSISTING = (
+    r"(?:i|we)(?:'ve| have)? (?:already |just )?(?:said|told you)(?: to| so)?|i'm|i am|we're|we are|we"
+    r"|i mean it|(?:for the )?(?:last|second|third) time|come on|hurry(?: up)?|already|really|totally"
+    r"|completely|quite|fully|hereby|seriously|immediately|right (?:now|away)|asap|100"
 )
 _OF_IT = r"it|that|this|them|both|all|and|with|(?:the|my) (?:booking|change|cancellation|card|proposal)s?"
 _DECLINE = r"no|nope|nah|never ?mind|forget (?:it|that)|cancel (?:it|that)|not (?:now|yet)|stop|wait"
@@ -72,13 +79,13 @@ _LOOK_UPS = (
     r"(?:is|was) (?:it|this|that) (?:an? )?(?:real|actual|practice|test) (?:booking|ticket|reservation)",
     r"(?:has|did) (?:my|our|the) refund (?:go(?:ne)?|come) through",
     r"how much (?:did (?:i|we) pay|have (?:i|we) paid)",
-    r"(?:i|we)(?:'ve| have)? (?:already |just )?(?:approved|(?:pressed|clicked) approve)",
+    _HAS_APPROVED,
     r"why (?:has|is|did|was)n't(?= [\w ]{2,20} (?:book(?:ed)?|confirmed))(?: it book)?",
 )
 _LOOK_UP_WORDS = (
     f"{_ASKING} did was were been any anything yet still far confirmed reserved cancelled canceled paid gone "
     "went through status details check view pull up look leave leaves leaving land lands take takes off next "
-    "upcoming exactly really lost forgot many number there left"
+    "upcoming exactly really lost forgot many number there left cancellation change"
 )
 
 
@@ -96,7 +103,8 @@ def read(message: Message, setting: Setting) -> list[Step]:
 
 def _read(text: str, setting: Setting) -> list[Step]:
     readers = (_decision, _booked_elsewhere, _booking, amending.read_cancellation, amending.read_change)
-    return next(filter(None, (reader(Message(text), setting) for reader in (*readers, _look_up))), [])
+    last = (_look_up, amending.read_explained_cancellation)
+    return next(filter(None, (reader(Message(text), setting) for reader in (*readers, *last))), [])
 
 
 def _answered(message: Message, setting: Setting) -> list[Step]:
@@ -114,8 +122,10 @@ def _decision(message: Message, setting: Setting) -> list[Step]:
     """What is said about a card leads back to it. A preview or a question keeps its bare yes or no."""
     if setting.waiting and message.says(_LOST_CARD):
         return [_SHOW_CARDS]
+    if message.says(_HAS_APPROVED):
+        return []  # they want to know what came of it
     outright = rf"{_APPROVE}|{_REFUSE}"
-    if message.says(outright) and is_only(message, rf"{outright}|{_AGREE}|{_DECLINE}|{_OF_IT}"):
+    if message.says(outright) and is_only(message, rf"{_INSISTING}|{outright}|{_AGREE}|{_DECLINE}|{_OF_IT}"):
         return [_SHOW_CARDS]
     moved_on = naming.last_subject(setting) or (setting.last_call or Call("")).tool in _BRING_UP_OFFERS
     if not setting.waiting or (moved_on and message.says(_BOOK)):
@@ -125,7 +135,7 @@ def _decision(message: Message, setting: Setting) -> list[Step]:
     if is_claimed and not message.says(rf"{_BOOK}|booking|cancellation"):
         return []
     said = rf"{actions}|{_AGREE}|{_DECLINE}"
-    is_about_it = message.says(said) and is_only(message, rf"{said}|{_OF_IT}|great|perfect")
+    is_about_it = message.says(said) and is_only(message, rf"{_INSISTING}|{said}|{_OF_IT}|great|perfect")
     just_thanks = message.says("thanks|thank you") and is_only(message, "ok|okay|great|perfect")
     return [_SHOW_CARDS] if is_about_it and not just_thanks else []
 

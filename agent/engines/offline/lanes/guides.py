@@ -45,6 +45,9 @@ _LOCAL_KNOWLEDGE = (
     r"|(?:known|famous) for|local (?:food|dish\w{0,2}|special\w{3,6})|(?:food"
     r"|dish\w{0,2}) (?:\w{1,6} ){1,3}try"
     r"|best (?:time|season|month) (?:of (?:the )?year )?to (?:go|visit)|souvenirs?|nightlife like|history of"
+    r"|(?:when|what time|how late) (?:do|does|are) (?:the |most )?(?:people|shops|stores|bars|restaurants)"
+    r"|locals|meal ?times|siestas?|(?:where|somewhere|anywhere|is there|are there) (?:[\w']{1,10} ){0,5}"
+    r"(?:laund\w{2,7}|wash (?:\w{1,4} )?clothes|pharmac(?:y|ies)|chemists?|post office|lockers)"
 )
 _ASKS_THE_GUIDE = r"(?:guide(?:book)?s?|wikivoyage) says?|according to the guide"
 _INTRODUCTION = r"(?:tell me (?:more )?about (?:the )?\0+|what(?:'s| is) (?:the )?\0+ like)\W{0,2}"

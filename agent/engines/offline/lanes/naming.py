@@ -92,7 +92,11 @@ def take(message: Message, setting: Setting) -> Named:
 
 def take_asides(message: Message) -> None:
     """What is to be left alone, and the reason why: "not the hotel", "because the baby is ill"."""
-    spared = rf"(?:not|don't \0{{1,12}}|keep) (?:the|my|our) (?:{'|'.join(_KINDS)})(?: yet)?"
+    thing = rf"(?:the|my|our) (?:{'|'.join(_KINDS)})"
+    spared = (
+        rf"(?:not|don't \0{{1,12}}|keep|(?:hold off|wait) (?:on|with)) {thing}(?: yet)?"
+        rf"|leave {thing} (?:alone|for now|(?:for|until|till) later)|{thing} can wait"
+    )
     message.take(rf"(?:but |and |(?<=, )){spared}")
     message.take(
         r"for (?:me|myself) and my (?:wife|husband|partner)|for my (?:wife|husband|partner) and (?:me|i)"

@@ -39,6 +39,8 @@ _TOPICS = (
     r"|allowed|permitted|(?:extend|shorten) (?:a|my|our|the) (?:hotel )?(?:booking|reservation)"
     rf"|(?:can|may) (?:i|we) (?:bring|carry|pack|fly with|travel with)"
     rf"(?! (?:\w{{1,8}} ){{0,2}}(?:{_PEOPLE})\b)"
+    rf"|(?:take|check|put)(?! (?:\w{{1,8}} ){{0,2}}(?:{_PEOPLE}|me|us)\b) (?:[\w']{{1,12}} ){{1,4}}"
+    r"(?:(?:on|onto|in|into) (?:the|a|my|our) (?:plane|flight|cabin|hold)|on ?board)"
 )
 _OF_TRAVEL = (
     rf"{_BOOKING}|fly\w{{0,3}}|plane|airline|cabin|hold|hotels?|stay|room|trip|travel\w{{0,4}}|abroad|bring"
@@ -54,10 +56,11 @@ _PLANNING = (
 )
 _ORDER = (
     rf"(?:{_OPENING}|\b(?:you|let's|(?:want|need|like|have) to) (?:please |just )?)"
-    r"(?:cancel|change|move|reschedule|rebook|refund|book|add|remove|make|switch)\b(?! (?:polic|fee|rule))"
+    r"(?:cancel|change|move|reschedule|rebook|refund|book|add|remove|make|switch|extend|shorten)\b"
+    r"(?! (?:polic|fee|rule))"
 )
 _NEW_DATE = (
-    r"(?:change|move|reschedule|rebook|switch) (?:[\w']{1,12} ){1,5}"
+    r"(?:change|move|reschedule|rebook|switch|extend|shorten) (?:[\w']{1,12} ){1,5}"
     r"(?:to|until|by|for(?! free| a fee| nothing))(?= \w)"
 )
 # What the rest of the engine answers, even if a policy has these words in a heading.
@@ -72,16 +75,24 @@ _MISHAP = (
     r"lost|loses?|missing|stolen|damaged|broken|delayed|never (?:came|arrived)|didn't arrive|locate|track"
     r"|where(?:'s| is| are| my)|no sign|happened to|(?:not|isn't|aren't) here"
 )
+_NAME = r"(?:(?:first|last|middle|family) |sur)?name"
+_MISSPELT = r"(?:(?:spel\w{1,3}|written) )?(?:wrong|incorrect)(?:ly)?|mis-?spel\w{1,3}"
 # Voyager can do none of these, so however they are put, the answer is what the policies say.
 _LEFT_TO_THE_AIRLINE = {
-    r"(?:change|correct|fix) (?:the|my|his|her) name on"
-    r"|name (?:on [\w ]{2,20} )?is (?:wrong|misspel\w{1,3})": "correct a name on a ticket",
+    (
+        rf"(?:change|correct|fix) (?:the|my|his|her) {_NAME} on"
+        rf"|{_NAME} (?:on [\w ]{{2,20}} )?(?:is|was|got) (?:{_MISSPELT})"
+        rf"|(?:typo in|mistake in|misspel\w{{1,3}}) (?:my|his|her) (?:\w{{2,10}}'s )?{_NAME}"
+    ): "correct a name on a ticket",
     r"(?:my|our) flight (?:was|got|has been) (?:cancell?ed|delayed)|airline (?:has )?cancell?ed": (
         "airline cancels or delays a flight"
     ),
     r"(?:add|buy) (?:an?|one|two|\d|another) (?:extra |checked |hold |more ){0,2}"
     r"(?:bag|suitcase)s?(?! shop| store)": "add an extra bag",
 }
+_WHETHER_IT_WAS_DONE = (
+    r"(?:did|has|have|was) (?:the|my|our) (?:\w{3,12} ){1,2}(?:(?:go|gone|come) through|(?:been )?confirmed)"
+)
 _WANTS_MORE = r"so|and|then|move|remove|show"
 _ABOUT_A_NAME = re.compile(r"\b(?i:what|how) about [A-Z][a-z]+ (?:d'|de )?[A-Z]")
 _NOT_ABOUT_BOOKINGS = r"what if (?:i|we) (?:bring|take|brought|took)|insurance|preview"
@@ -89,6 +100,7 @@ _NOT_ABOUT_BOOKINGS = r"what if (?:i|we) (?:bring|take|brought|took)|insurance|p
 
 def read(message: Message, setting: Setting) -> list[Step]:
     message = Message(in_words(message.text, setting))  # "my email is [email]" is no part of the question
+    message = _with_the_pet_named(message, setting)
     question = message.text[:LONGEST_QUESTION]
     if len(message.text) <= LONGEST_REQUEST and not (message.says(_PLANNING) or message.says(_WANTS_MORE)):
         for request, topic in _LEFT_TO_THE_AIRLINE.items():
@@ -97,8 +109,19 @@ def read(message: Message, setting: Setting) -> list[Step]:
     return [Call("search_policies", {"question": question})] if _asks(message, setting) else []
 
 
+def _with_the_pet_named(message: Message, setting: Setting) -> Message:
+    """Just after a question about a pet, “she” is the pet."""
+    last = setting.last_call
+    asked = Message(last.arguments.get("question", "") if last and last.tool == "search_policies" else "")
+    if not asked.says(_PETS) or message.says(_PEOPLE):
+        return message
+    return Message(re.sub(r"(?i)\b(?:she|he|her|him)\b(?!')", "my pet", message.text))
+
+
 def _asks(message: Message, setting: Setting) -> bool:
     if message.says(_PLANNING) or message.says(_NEW_DATE) or _is_order(message):
+        return False
+    if message.says(_WHETHER_IT_WAS_DONE):
         return False
     is_question = _QUESTION.search(message.lower) is not None
     is_fragment = len(message.lower.split()) <= 5
