@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from trips import changes, drafting
+from trips.access import access_trip
 from trips.planning.updates import BriefUpdate
 from trips.searches import Searches
 
@@ -24,6 +25,12 @@ def planned(user, *places, **brief):
     access = changes.create(user)
     changes.apply(access, lambda plan: drafting.redraft(plan, update, Searches(access.trip), timezone.now()))
     return access.refreshed()
+
+
+def joined(access, user, role="editor"):
+    """That person's own access, once they are a member."""
+    access.trip.memberships.create(user=user, role=role)
+    return access_trip(user, access.trip.pk)
 
 
 class Page:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 
 from trips.accounts.models import User
 from trips.models import Trip
 from trips.searches import payer_for
+from trips.sharing.models import Membership
 
 
 class Role(IntEnum):
@@ -25,6 +26,7 @@ class Access:
     trip: Trip
     user: User
     role: Role
+    is_shared: bool = False  # anyone else is on it
 
     @property
     def can_edit(self) -> bool:
@@ -41,15 +43,26 @@ class Access:
 
 
 def trips_of(user: User) -> QuerySet[Trip]:
-    return Trip.objects.filter(owner=user).order_by("-updated_at")
+    joined = Membership.objects.filter(user=user).values("trip")
+    return Trip.objects.filter(Q(owner=user) | Q(pk__in=joined)).order_by("-updated_at")
+
+
+def people_on(trip: Trip) -> list[User]:
+    """Its owner, then its members as they joined."""
+    return [trip.owner, *(member.user for member in trip.memberships.select_related("user"))]
 
 
 def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     """A stranger gets 404, and so can't tell that the trip exists; too weak a role gets 403."""
-    trip = trips_of(user).filter(pk=trip_id).first() if user.is_active else None
-    if trip is None:
+    members = Membership.objects.filter(trip=OuterRef("pk"))
+    trips = Trip.objects.annotate(
+        joined_as=Subquery(members.filter(user=user).values("role")[:1]), is_shared=Exists(members)
+    )
+    trip = trips.filter(pk=trip_id).first() if user.is_active else None
+    if trip is None or not (trip.owner_id == user.pk or trip.joined_as):
         raise Http404("No such trip.")
     trip.payer, trip.opened_by = payer_for(user.pk), user.pk
-    access = Access(trip, user, Role.OWNER)
+    held = Role.OWNER if trip.owner_id == user.pk else Role[trip.joined_as.upper()]
+    access = Access(trip, user, held, trip.is_shared)
     access.require(role)
     return access

@@ -99,10 +99,14 @@ INSTALLED_APPS = [
     "agent",
     "trips",
     "trips.accounts",
+    "trips.alerts",
     "trips.bookings",
     "trips.escalations",
+    "trips.expenses",
     "trips.memory",
+    "trips.opinions",
     "trips.passengers",
+    "trips.sharing",
     "trips.tastes",
     "providers",
     "providers.knowledge",
@@ -223,6 +227,7 @@ if _warm_at := env.clock("VOYAGER_WARM_AT"):
 
 EMAIL_URL = env.text("EMAIL_URL")
 DEFAULT_FROM_EMAIL = env.text("VOYAGER_EMAIL_FROM", "Voyager <voyager@localhost>")
+VOYAGER_SITE_URL = env.text("VOYAGER_SITE_URL", "http://127.0.0.1:8000").rstrip("/")
 EMAIL_TIMEOUT = 15
 if EMAIL_URL:
     vars().update(environ.Env.email_url_config(EMAIL_URL))

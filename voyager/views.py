@@ -35,6 +35,7 @@ TRIP_STYLES = [
     *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels", "memory")),
     "leaflet/leaflet.css",
     *(f"css/{name}.css" for name in ("days", "export", "compare", "budget", "bookings", "destinations")),
+    *(f"css/{name}.css" for name in ("sharing", "opinions", "expenses", "alerts")),
 ]
 TRIP_SCRIPTS = [
     f"js/{name}.js"

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from agent.tools import (
+    alerts,
     booking,
     delegating,
     destinations,
     editing,
+    expenses,
     guides,
     human,
     memory,
+    opinions,
     planning,
     policy,
     searching,
@@ -23,7 +26,7 @@ from providers.sources import registry
 
 _MODULES = (
     *(planning, searching, editing, weather, web, guides, destinations, delegating),
-    *(booking, policy, human, memory),
+    *(booking, policy, human, memory, opinions, expenses, alerts),
 )
 TOOLS: Mapping[str, Tool[Any]] = {
     definition.name: definition

@@ -31,6 +31,7 @@ class UserManager(BaseUserManager["User"]):
 
 class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)
+    name = models.CharField(max_length=60, blank=True, help_text="What companions see.")
     home_city = models.CharField(max_length=200, blank=True)
     currency = models.CharField(max_length=3, choices=currency_choices, default="USD")
     locale = models.CharField(max_length=20, default=locales.DEFAULT, validators=[locales.validate])
@@ -54,6 +55,10 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.email
+
+    @property
+    def display_name(self) -> str:
+        return self.name or self.email.partition("@")[0]
 
     def clean(self) -> None:
         # Signing in looks addresses up in lower case.

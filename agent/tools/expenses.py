@@ -1,0 +1,1 @@
+"""Recording what was spent, and who owes what."""

@@ -1,0 +1,1 @@
+"""What the members have said, and how they voted."""

@@ -1,0 +1,1 @@
+"""Watching a price, and telling the traveller when it drops."""

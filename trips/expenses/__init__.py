@@ -1,0 +1,1 @@
+"""What was really spent, by whom and for whom, and who owes what."""

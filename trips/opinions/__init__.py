@@ -1,0 +1,1 @@
+"""What members say about items and days, and how they vote on options."""

@@ -1,0 +1,1 @@
+"""Who else is on a trip: members, invitations and the public link."""
