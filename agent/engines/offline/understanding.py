@@ -38,6 +38,10 @@ _TRAVEL_TALK = (
 _OF_A_BUDGET = r"budget|spend|afford|under|max(?:imum)?|at most|no more than|up to|all in|in total"
 _BUDGET_KEPT = "I left the budget as it is. To change it, say “make the budget” and the amount."
 _WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|change|switch|please|prefer|only"
+_LIKING = (
+    r"likes?|loves?|enjoys?|adores?|into|keen|fans?|interest\w{0,3}|prefers?|wants?|fancy|mad|crazy|we're|i'm"
+    r"|more|less|fewer|no|not|too|hates?|don't"
+)
 _INQUIRY = (
     r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if| not| don't| it possible)"
 )
@@ -180,7 +184,9 @@ def _is_about_travel(message: Message, setting: Setting, reading: Reading) -> bo
     if "destinations" in reading.brief:
         opens = message.text.startswith(reading.brief["destinations"][0]["place"]) and not setting.plan.items
         return facts > 1 or opens or bool(setting.question) or message.says("add|skip|then")
-    return bool(setting.question) or (bool(setting.brief.destinations) and message.says(_WISHING))
+    # "My" is in any errand, so a pastime needs a word of liking as well.
+    wishing = _LIKING if reading.update.keys() == {"interests"} else _WISHING
+    return bool(setting.question) or (bool(setting.brief.destinations) and message.says(wishing))
 
 
 def _completed(message: Message, setting: Setting) -> str:

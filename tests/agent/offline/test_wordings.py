@@ -33,6 +33,12 @@ def test_a_sum_about_the_trip_still_is():
     assert facts("wire €300 from savings to current") == {}
 
 
+def test_a_pastime_in_an_errand_is_no_interest():
+    for text in ("shuffle my music", "print my shopping list", "erase my call history"):
+        assert facts(text, TRIP) == {}
+    assert facts("my niece loves art, bless her", TRIP)["interests"] == ["art"]
+
+
 def test_an_order_about_an_item_may_give_its_reason():
     pin = Call("pin_item", {"item_id": "picasso", "pinned": True})
     assert understand("lock Museu Picasso so that nothing shifts it", TRIP).steps == [pin]
