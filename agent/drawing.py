@@ -47,7 +47,7 @@ class Drawing:
     def _surroundings(self, reading: Reading, backlog: Backlog) -> Iterator[str]:
         if backlog.trip:
             yield self._head(reading)
-            yield _prompts(reading, reading.trip.turns.last())
+            yield _prompts(reading, transcript.shown_to(reading.access).first())
         if self._running in backlog.texts:
             reply = markdown.to_html(backlog.texts[self._running])
             yield reading.draw("agent/reply.html", turn_id=self._running, reply=reply, pushed=True)

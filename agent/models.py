@@ -25,6 +25,9 @@ class Turn(models.Model):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="turns")
     message = models.TextField(help_text="After redaction.")
     redacted = models.JSONField(default=list, help_text="The kinds of detail that were taken out.")
+    private = models.BooleanField(
+        default=False, help_text="Its author was alone on the trip, so those who join later don't see it."
+    )
     engine = models.CharField(max_length=10, choices=Engine)
     status = models.CharField(max_length=12, choices=Status, default=Status.RUNNING)
     reply = models.TextField(blank=True, help_text="Markdown, as the engine wrote it.")
@@ -164,6 +167,7 @@ class Epoch(models.Model):
     model = models.CharField(max_length=200)
     system = models.TextField()
     tools = models.TextField()
+    shared = models.BooleanField(default=False, help_text="Others read its replies, so it holds no profile.")
     thinking_from = models.PositiveIntegerField(
         default=0, help_text="Thinking before this position was refused, and is no longer sent."
     )

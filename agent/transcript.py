@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
@@ -13,6 +13,7 @@ from agent import markdown, turns
 from agent.models import ToolCall, Turn
 from providers import gateway
 from trips import notices
+from trips.access import Access
 from trips.models import Notice
 from trips.planning.plan import Kind, Plan
 from trips.planning.search_words import title_of
@@ -88,6 +89,7 @@ class Exchange:
     reply: SafeString
     steps: list[Step]
     cards: list[ShownCard]
+    is_mine: bool
     can_retry: bool
 
     @property
@@ -105,9 +107,15 @@ class Exchange:
         return total // timedelta(milliseconds=1)
 
 
+def shown_to(access: Access) -> QuerySet[Turn]:
+    """Newest first. What someone said while alone on the trip stays theirs."""
+    readable = Q(private=False) | Q(author=access.user)
+    return access.trip.turns.filter(readable).select_related("author").order_by("-pk")
+
+
 def turns_of(reading: Reading) -> QuerySet[Turn]:
     calls = ToolCall.objects.defer("arguments", "result")
-    return reading.trip.turns.order_by("-pk").prefetch_related(Prefetch("tool_calls", calls))
+    return shown_to(reading.access).prefetch_related(Prefetch("tool_calls", calls))
 
 
 def page_of(reading: Reading, last: int | None = None) -> Page:
@@ -147,6 +155,7 @@ def _exchanges(
             markdown.to_html(turn.reply),
             _steps_of(turn),
             list(_shown_cards(reading, wanted[turn.pk], queries, sent, drawn=turn == latest)),
+            is_mine=turn.author_id == reading.access.user.pk,
             can_retry=turn == latest and turn.ended_early and turn.author_id == reading.access.user.pk,
         )
         for turn in shown
@@ -155,14 +164,26 @@ def _exchanges(
 
 def prompts(reading: Reading, latest: Turn | None) -> dict[str, Any]:
     """What goes around the message box."""
-    idle = latest is None or (latest.status == Turn.Status.DONE and not latest.asked)
-    offered = _follow_ups(reading.trip.plan) if idle and reading.access.can_edit else ()
+    access = reading.access
+    running = latest if latest and latest.is_running else None
+    own = latest if latest and latest.author_id == access.user.pk else None
+    idle = not running and (own is None or (own.status == Turn.Status.DONE and not own.asked))
+    offered = _follow_ups(reading.trip.plan) if idle and access.can_edit else ()
     said = latest.message.casefold() if latest else ""
     return {
-        "running": bool(latest and latest.is_running),
+        "running": bool(running),
+        "can_stop": running and turns.can_stop(access, running),
+        "answering": running.author.display_name if running and not own else "",
+        "placeholder": _placeholder(access),
         "engine": turns.default_engine(),
         "suggestions": [text for text in offered if text.casefold() != said][:SUGGESTIONS],
     }
+
+
+def _placeholder(access: Access) -> str:
+    if not access.can_edit:
+        return "Ask about the trip. Everyone sees it…"
+    return "Ask or change. Everyone sees it…" if access.is_shared else "Answer, ask or change anything…"
 
 
 def _follow_ups(plan: Plan) -> Iterator[str]:

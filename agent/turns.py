@@ -29,7 +29,7 @@ _launched: set[asyncio.Task[None]] = set()
 
 
 class Refused(Exception):
-    """No turn was started. The message is for the traveller."""
+    """Nothing was started or stopped. The message is for the traveller."""
 
 
 def default_engine() -> str:
@@ -53,11 +53,12 @@ def start(
         _count_message(access)
     redacted = Redactor.on(access).redact(message)
     with locked(access.trip.pk):
-        _require_idle(access.trip)
+        _require_idle(access)
         turn = access.trip.turns.create(
             author=access.user,
             message=redacted.text,
             redacted=redacted.kinds,
+            private=not access.trip.memberships.exists(),
             engine=engine,
             notice=notice,
             as_of=now or timezone.now(),
@@ -82,13 +83,14 @@ def retry(access: Access, turn_id: int, *, engine: str | None = None) -> Turn:
     engine, notice = _answerer(access, engine, turn_id)
     _count_message(access)
     with locked(access.trip.pk):
-        _require_idle(access.trip)
+        _require_idle(access)
         turn = access.trip.turns.last()
         if turn is None or turn.pk != turn_id or turn.author_id != access.user.pk or not turn.ended_early:
             raise Refused("Only your latest message can be tried again, and only if it didn't finish.")
         turn.engine, turn.status, turn.attempt = engine, Turn.Status.RUNNING, turn.attempt + 1
         turn.reply, turn.correction, turn.notice = "", "", notice
         turn.asked = turn.stop_requested = False
+        turn.private |= not access.trip.memberships.exists()
         turn.as_of, turn.lease_until, turn.finished_at = timezone.now(), new_term(), None
         turn.save()
         Lease.of(turn).announce()
@@ -114,13 +116,19 @@ async def run(turn: Turn, on_event: Callable[[Event], None] | None = None) -> No
     await execution.Execution(turn, on_event).run()
 
 
+def can_stop(access: Access, turn: Turn) -> bool:
+    return access.can_edit or turn.author_id == access.user.pk
+
+
 def stop(access: Access) -> None:
     """Stop the running turn, in whichever process it runs. Once this returns, it can change nothing more."""
     with locked(access.trip.pk):
         running = access.trip.turns.filter(status=Turn.Status.RUNNING)
-        turn = (running if access.can_edit else running.filter(author=access.user)).first()
+        turn = running.first()
         if turn is None:
             return
+        if not can_stop(access, turn):
+            raise Refused("As a viewer, you can stop only the answers to your own messages.")
         running.update(stop_requested=True)
         Lease.of(turn).announce()
     execution.halt(Lease.of(turn))
@@ -157,9 +165,17 @@ def _count_message(access: Access) -> None:
         raise Refused(f"That's more than {most} messages in a minute. Wait a moment, then send it again.")
 
 
-def _require_idle(trip: Trip) -> None:
+def _require_idle(access: Access) -> None:
+    trip = access.trip
     if not Trip.objects.filter(pk=trip.pk).exists():
         raise Refused("This trip has been deleted.")
     recover(trip)
-    if trip.turns.filter(status=Turn.Status.RUNNING).exists():
+    running = trip.turns.filter(status=Turn.Status.RUNNING).select_related("author").first()
+    if running is None:
+        return
+    if running.author == access.user:
         raise Refused("The last message is still being answered. Wait for it, or press Stop.")
+    raise Refused(
+        f"Voyager is still answering {running.author.display_name}, and takes one message at a time. "
+        "Send yours when that is done."
+    )

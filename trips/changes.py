@@ -20,6 +20,7 @@ from trips.locking import locked
 from trips.memory import profile
 from trips.memory.defaults import starting_plan
 from trips.models import Preview, Revision, Trip, dump_plan
+from trips.planning import words
 from trips.planning.commitments import FORFEITED, displaced, refuse_to_strand
 from trips.planning.items import items_for
 from trips.planning.plan import Change, Item, Plan, PlanError
@@ -54,8 +55,11 @@ def blank_plan(user: User, trip: Trip | None = None) -> Plan:
 
 
 def restart_untouched(user: User) -> None:
-    """Trips that have never been changed follow the profile, so their first draft has it as it then is."""
-    for trip in user.trips.filter(revision=0):
+    """Trips that have never been changed follow the profile, so their first draft has it as it then is.
+
+    A shared one doesn't: its members would watch the profile change.
+    """
+    for trip in user.trips.filter(revision=0, memberships=None):
         document = dump_plan(blank_plan(user, trip))
         with transaction.atomic():
             if Trip.objects.filter(pk=trip.pk, revision=0).update(document=document):
@@ -133,6 +137,7 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
     """The change that goes back to before revision `number`; by default, one more step back.
 
     What is booked stays booked, what was cancelled stays unbooked, and items pinned since then stay.
+    Someone else's change is undone only by its number, so never by accident.
     """
     revisions = access.trip.revisions
     undone = (
@@ -144,6 +149,11 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
         raise PlanError("There is nothing to undo.")
     if undone.via == Revision.Via.BOOKING:
         raise PlanError("Undo can't reverse a booking. Change or cancel it in the Bookings tab.")
+    if number is None and undone.author_id != access.user.pk:
+        who = undone.author.display_name if undone.author else "a former member"
+        raise PlanError(
+            f"Undo would take back a change by {who}: “{undone.summary}”. If you mean to, undo it in History."
+        )
     before = revisions.get(number=undone.number - 1)
     pinned_then = {item.id for item in undone.stored_plan.items if item.pinned}
     staying = [item for item in plan.items if item.booked or (item.pinned and item.id not in pinned_then)]
@@ -153,7 +163,15 @@ def undoing(access: Access, plan: Plan, number: int | None = None) -> Restoratio
     )
     restored = restored.without(displaced(restored, staying)).with_items(*staying)
     refuse_to_strand(plan, restored, booked_only=True)
-    return Restoration(restored, f"Undid “{undone.summary[:200]}”", restores=before.number)
+    summary = f"Undid “{undone.summary[:200]}”"
+    notes = () if number is None else _also_undone(access, number)
+    return Restoration(restored, summary, notes=notes, restores=before.number)
+
+
+def _also_undone(access: Access, number: int) -> tuple[str, ...]:
+    later = access.trip.revisions.filter(number__gt=number).values("author")
+    names = [user.display_name for user in User.objects.filter(pk__in=later).exclude(pk=access.user.pk)]
+    return (f"That also took back later changes by {words.listing(names)}.",) if names else ()
 
 
 def _unbooked(item: Item, plan: Plan) -> Item:

@@ -36,7 +36,7 @@ def routine(task: str, plan: Plan) -> Routine:
     return [(name, {}) for name in [wanted[w] for w in wanted if w in task.lower()] or wanted.values()]
 
 
-@tool("Trying nearby airports")
+@tool("Trying nearby airports", lists=True)
 def compare_airports(context: ToolContext, arguments: Nothing) -> ToolResult:
     """The cheapest suitable fare from other airports near home, and to others near the destination."""
     plan, searches = context.plan, context.searches.unwatched()
@@ -72,7 +72,7 @@ def compare_airports(context: ToolContext, arguments: Nothing) -> ToolResult:
     return ToolResult(summary.paragraphs(verdict, lines, caveat), cards=tuple(cards))
 
 
-@tool("Trying other days")
+@tool("Trying other days", lists=True)
 def compare_dates(context: ToolContext, arguments: CompareDates) -> ToolResult:
     """The whole trip moved a few days either way, priced at its cheapest suitable flights and stays."""
     require_stops(context.plan)

@@ -73,6 +73,7 @@ class Tool(Generic[A]):
     arguments: type[A]
     run: Callable[[ToolContext, A], ToolResult]
     per_turn: Callable[[], int] | None = None  # how often it may be called, if it has a cap of its own
+    lists: bool = False  # it replaces the options in everyone's tabs, so it too needs an editor
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -81,13 +82,13 @@ class Tool(Generic[A]):
 
 
 def tool(
-    label: str, *, writes: bool = False, per_turn: Callable[[], int] | None = None
+    label: str, *, writes: bool = False, lists: bool = False, per_turn: Callable[[], int] | None = None
 ) -> Callable[[Callable[[ToolContext, A], ToolResult]], Tool[A]]:
     """Make a tool of a function. Its docstring is what the model reads."""
 
     def define(run: Callable[[ToolContext, A], ToolResult]) -> Tool[A]:
         arguments = get_type_hints(run)["arguments"]
-        return Tool(run.__name__, inspect.getdoc(run) or "", label, writes, arguments, run, per_turn)
+        return Tool(run.__name__, inspect.getdoc(run) or "", label, writes, arguments, run, per_turn, lists)
 
     return define
 

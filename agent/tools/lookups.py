@@ -1,4 +1,7 @@
-"""One traveller's bookings and proposals, told in sentences and as data. Nobody else's are ever read."""
+"""One traveller's bookings and proposals, told in sentences and as data. Nobody else's are ever read.
+
+A reference is part of the plan, so every member may be told it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +25,7 @@ KINDS = {
 OTHER_TRIPS_READ = 30
 
 _NOUNS = {"flights": "flight", "stays": "stay", "everything": "travel or stay"}
+_NOT_HERE = "Everyone on this trip reads my replies, so I leave your other trips out of them."
 _CONFIRMING = "You approved this, and the airline hasn't answered yet. It won't be sent twice."
 
 
@@ -33,6 +37,7 @@ class Entry:
 
 def report(context: ToolContext, about: str, *, all_trips: bool) -> ToolResult:
     access = context.access
+    withheld, all_trips = all_trips and access.is_shared, all_trips and not access.is_shared
     entries = list(_entries(access, about, context.now))
     elsewhere = [
         Entry(f"{other.trip.title}: {entry.line}", {"trip": other.trip.title, **entry.data})
@@ -48,6 +53,7 @@ def report(context: ToolContext, about: str, *, all_trips: bool) -> ToolResult:
         [entry.line for entry in entries] or f"You have no {noun} on this trip.",
         "On your other trips:" if elsewhere else "You have none on your other trips." * all_trips,
         [entry.line for entry in elsewhere],
+        _NOT_HERE * withheld,
         "In the plan:" if rest else "",
         [entry.line for entry in rest],
         "Waiting for your approval:" if undecided else "",
@@ -174,10 +180,11 @@ def _entered_by(access: Access) -> list[Item]:
 
 def _standing(item: Item) -> str:
     """Of an item that isn't among this person's bookings."""
+    reference = f" Reference {_code(item.reference)}." if item.reference else ""
     if item.booked:
-        return f"{_times(item)}: already {'a ' * item.is_sample}{views.standing(item)}."
+        return f"{_times(item)}: already {'a ' * item.is_sample}{views.standing(item)}.{reference}"
     if item.is_entered:
-        return f"{_times(item)}: arranged outside Voyager."
+        return f"{_times(item)}: arranged outside Voyager.{reference}"
     return f"{_times(item)}: only planned{', from a sample' * item.is_sample}, and not booked."
 
 

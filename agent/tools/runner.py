@@ -16,7 +16,7 @@ from agent.engines.base import DELEGATE, EngineError, ToolReply, ToolRequest, Tu
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
 from agent.loop import Event
-from agent.models import ToolCall
+from agent.models import ToolCall, Turn
 from agent.privacy.redactor import ALL_BUT_CONTACTS, EVERYTHING, Redactor
 from agent.storable import storable_json, storable_text
 from agent.threads import quickly, slowly
@@ -36,6 +36,10 @@ from trips.searches import Searches
 logger = logging.getLogger(__name__)
 
 BROKEN = "Something went wrong in this step, and it changed nothing."
+VIEW_ONLY = (
+    "You're a viewer on this trip, so I can't change it, search for other options or book for you. "
+    "I can tell you about the plan, and its owner can make you an editor."
+)
 _QUOTE_PUBLISHED_TEXT = ("search_web", "search_policies", "search_guides", DELEGATE)
 
 Consult = Callable[[Delegate, ToolCall], Awaitable[Findings]]
@@ -159,8 +163,11 @@ class _Call:
         return self._fail(mistake, error=mistake)
 
     def _attempt(self, tool: Tool[Any], arguments: Any, access: Access) -> ToolReply:
-        if tool.writes:
-            access.require(Role.EDITOR)
+        if (tool.writes or tool.lists) and access.role < Role.EDITOR:
+            raise PermissionDenied(VIEW_ONLY)
+        if self._context.access.is_shared and not access.is_shared:
+            # Everyone else has just left, so tools may now tell what is only for this traveller.
+            Turn.objects.filter(pk=self._lease.turn_id).update(private=True)
         now = self._context.now
         self._trail.begin_attempt()
         self._withholder.note(access.trip.stored_plan)

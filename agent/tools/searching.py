@@ -27,7 +27,7 @@ from trips.ranking import Order
 NAMED_IN_REPLY = 3
 
 
-@tool("Searching flights")
+@tool("Searching flights", lists=True)
 def search_flights(context: ToolContext, arguments: SearchFlights) -> ToolResult:
     """Flights for one of the trip's legs, for its party. The way out and the way home are one ticket."""
     plan = _wanting(context.plan, cabin=arguments.cabin, nonstop=arguments.nonstop)
@@ -44,7 +44,7 @@ def search_flights(context: ToolContext, arguments: SearchFlights) -> ToolResult
     return _shown(context, flight_query(plan, legs), plan, arguments.sort)
 
 
-@tool("Looking at trains, buses and roads")
+@tool("Looking at trains, buses and roads", lists=True)
 def search_ground(context: ToolContext, arguments: SearchGround) -> ToolResult:
     """Train, bus, car and ferry for one leg, with estimated lengths and fares and no departure times."""
     leg = _leg(context.plan, arguments.leg)
@@ -53,7 +53,7 @@ def search_ground(context: ToolContext, arguments: SearchGround) -> ToolResult:
     )
 
 
-@tool("Searching stays")
+@tool("Searching stays", lists=True)
 def search_stays(context: ToolContext, arguments: SearchStays) -> ToolResult:
     """Places to stay at one stop, for its nights and enough rooms for the party."""
     plan, ceiling = context.plan, arguments.max_nightly
@@ -81,7 +81,7 @@ def search_stays(context: ToolContext, arguments: SearchStays) -> ToolResult:
     return _shown(context, query, plan, arguments.sort)
 
 
-@tool("Searching things to do")
+@tool("Searching things to do", lists=True)
 def search_experiences(context: ToolContext, arguments: SearchExperiences) -> ToolResult:
     """Sights, restaurants and activities at one stop. It works before the trip has dates."""
     plan = context.plan

@@ -40,6 +40,7 @@ for (const type of ["focusin", "input"]) {
 const failure = document.getElementById("request-failed");
 const reasons = {
   0: "Voyager can't be reached. Check your connection and try again.",
+  403: "You can't do that here, or not any more. Reload the page to see what you can do.",
   429: "That was a lot at once. Wait a minute, then try again.",
 };
 

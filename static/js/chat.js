@@ -78,6 +78,7 @@ htmx.config.wsReconnectDelay = (attempt) => Math.min(250 * 2 ** attempt, 5000) *
 // A new turn goes to the top of the view, so that its reply is read from the start however many cards follow.
 const lastOf = (selector) => [...turns.querySelectorAll(`:scope > ${selector}`)].at(-1);
 const show = (entry) => entry && (scroller.scrollTop = entry.offsetTop);
+const isFillingIn = () => turns.querySelector(":is(input, select, textarea):focus");
 const wordsOf = (entry, selector) => [...entry.querySelectorAll(selector)].map((part) => part.textContent).join(" ");
 
 let newest = lastOf(".turn");
@@ -118,8 +119,10 @@ function followTurn(turn) {
   const isNew = turn !== newest;
   [newest, status] = [turn, turn.dataset.status];
   if (isNew && isHistory(turn)) return;
-  if (isNew && inSight) show(turn);
-  else if (isNew) awaitingSight = turn;
+  const theirs = isNew && wordsOf(turn, ".said-by-other");
+  if (isNew && !inSight) awaitingSight = turn;
+  else if (isNew && !(theirs && isFillingIn())) show(turn);
+  if (theirs) announce(theirs);
   announce(status === "running" ? "Voyager is working on it." : wordsOf(turn, ".reply, [data-key=correction], .ending p"));
 }
 
@@ -127,7 +130,7 @@ function followNotice(notice) {
   if (notice === lastNotice || isHistory(notice)) return;
   lastNotice = notice;
   if (!inSight) awaitingSight = notice;
-  else if (status !== "running" && !turns.querySelector(":is(input, select, textarea):focus")) show(notice);
+  else if (status !== "running" && !isFillingIn()) show(notice);
   announce(`${wordsOf(notice, ".speaker strong")}: ${wordsOf(notice, ".posted-text")}`);
   markNews();
 }

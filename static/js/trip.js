@@ -1,6 +1,7 @@
 // The trip's side of the page: tabs, dialogs and toasts.
 
 import { catchUp } from "./live.js";
+import "./together.js";
 
 const TOAST_MS = 8000;
 const workspace = document.getElementById("workspace");
@@ -36,7 +37,10 @@ const clicks = {
   },
   "[data-show]": ({ dataset }) => showSide(dataset.show),
   "[data-open]": ({ dataset }) => {
-    document.getElementById("new-title").value = head.querySelector("h1").textContent;
+    const title = document.getElementById("new-title");
+    title.form.reset();
+    title.value = head.querySelector("h1").textContent;
+    title.form.elements.seen.value = head.dataset.revision;
     document.getElementById(dataset.open).showModal();
   },
   "[data-close]": (button) => button.closest("dialog").close(),

@@ -147,7 +147,7 @@ async def test_a_stopped_turn_leaves_nothing_to_approve(access, monkeypatch):
     assert (turn.status, await quickly(proposals.undecided, access)) == ("stopped", [])
 
 
-async def test_only_ones_own_references_are_told(access, stranger):
+async def test_references_in_the_plan_are_told_whoever_entered_them(access, stranger):
     def arrange():
         booking = kit.booked(access, Kind.FLIGHT)
         theirs = Access(access.refreshed().trip, stranger, Role.EDITOR)
@@ -164,11 +164,7 @@ async def test_only_ones_own_references_are_told(access, stranger):
     await chat.say("show me the plan")
     await chat.say("cancel my booking")
     told = str(await rows(ToolCall.objects.values_list("summary", "result")))
-    assert (reference in told, "THEIRS1" in told, "practice booking (not real)" in told) == (
-        False,
-        False,
-        True,
-    )
+    assert all(each in told for each in (reference, "THEIRS1", "practice booking (not real)"))
     assert await rows(Proposal.objects.filter(action="cancel")) == []
 
     elsewhere = Chat(await quickly(changes.create, access.user))

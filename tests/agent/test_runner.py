@@ -4,7 +4,7 @@ import pytest
 
 from agent.models import ToolCall
 from agent.threads import quickly
-from agent.tools.runner import BROKEN
+from agent.tools.runner import BROKEN, VIEW_ONLY
 from tests.agent.turn_kit import rows, until
 from tests.standins.claude import Reply, call, results_in
 from trips import changes
@@ -68,7 +68,7 @@ async def test_a_viewer_can_read_but_not_write(chat, results, monkeypatch):
     refreshed = Access.refreshed
     monkeypatch.setattr(Access, "refreshed", lambda access: replace(refreshed(access), role=Role.VIEWER))
     renamed, looked = await results(call("rename", title="Mine"), call("look"))
-    assert renamed == {"summary": "You can't make that change to this trip.", "is_error": True}
+    assert renamed == {"summary": VIEW_ONLY, "is_error": True}
     assert (looked["title"], looked["is_error"]) == ("", False)
 
 

@@ -50,6 +50,11 @@ class UpdateForm(forms.Form):
     def stated(self) -> dict[str, Any]:
         raise NotImplementedError
 
+    def replaced_in(self, plan: Plan) -> dict[str, object]:
+        """What that plan has for the fields that were changed, by their labels."""
+        initial = type(self)(plan).initial
+        return {f"“{self[name].label}”": initial.get(name) for name in self.changed_data}
+
     def clean(self) -> None:
         if self.errors:
             return
@@ -170,6 +175,14 @@ class BriefForm(UpdateForm):
             places = (self._destination(row, wanted) for row, wanted in enumerate(self._wanted))
             update["destinations"] = [place for place in places if place["place"]]
         return update
+
+    def replaced_in(self, plan: Plan) -> dict[str, object]:
+        if "destinations" not in self.update.model_fields_set:
+            return super().replaced_in(plan)
+        # A change to one of them states them all.
+        of_places = {f"“{field.label}”" for row in self._rows() for field in row.values()}
+        rest = {name: value for name, value in super().replaced_in(plan).items() if name not in of_places}
+        return rest | {"the places": plan.brief.destinations}
 
     def _rows(self) -> list[dict[str, BoundField]]:
         return [

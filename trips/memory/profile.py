@@ -23,8 +23,11 @@ fact_removed = Signal()
 
 
 def usable_on(access: Access) -> list[Trait]:
-    """What an engine, or a first draft, may know of this person on this trip. Nothing else gives it them."""
-    return [fact.trait for fact in facts_of(access.user)]
+    """What an engine, or a first draft, may know of this person on this trip. Nothing else gives it them.
+
+    On a shared trip that is nothing, since everyone reads what an engine says.
+    """
+    return [] if access.is_shared else [fact.trait for fact in facts_of(access.user)]
 
 
 def facts_of(owner: User) -> QuerySet[Fact]:

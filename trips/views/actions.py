@@ -25,6 +25,7 @@ from trips.planning.refresh import refresh
 from trips.planning.search_words import title_of
 from trips.tastes import observing
 from trips.views.answers import Edit, answering, changing, done, valid
+from trips.views.clashes import refuse_to_overwrite
 from trips.views.reading import access_for
 
 OUT_OF_DATE = "That no longer applies to this trip. Reload the page and try again."
@@ -75,6 +76,7 @@ def refresh_prices(edit: Edit, plan: Plan) -> Change:
 
 @changing
 def rename(edit: Edit, plan: Plan) -> Change:
+    refuse_to_overwrite(edit, lambda one: {"the name": one.title})
     return edits.rename(plan, edit["title"])
 
 
@@ -104,9 +106,11 @@ def save_brief(edit: Edit, plan: Plan) -> Change:
     seen = edit.access.trip.revisions.filter(number=edit.number("seen") or 0).first()
     if seen is None or not edit["seen"]:
         raise PlanError(OUT_OF_DATE)
-    update = valid(BriefForm(seen.stored_plan, edit.data)).update
+    form = valid(BriefForm(seen.stored_plan, edit.data))
+    update = form.update
     if not update.model_fields_set:
         return Change(plan, "Nothing in the brief has changed")
+    refuse_to_overwrite(edit, form.replaced_in)
     drafted = drafting.redraft(plan, update, edit.searches, edit.now)
     if drafted.problem:
         raise PlanError(drafted.problem)
@@ -115,8 +119,9 @@ def save_brief(edit: Edit, plan: Plan) -> Change:
 
 @changing
 def save_allowances(edit: Edit, plan: Plan) -> Change:
-    update = valid(AllowancesForm(plan, edit.data)).update
-    briefed = briefing.update_brief(plan, update, edit.now.date())
+    form = valid(AllowancesForm(plan, edit.data))
+    refuse_to_overwrite(edit, form.replaced_in)
+    briefed = briefing.update_brief(plan, form.update, edit.now.date())
     return Change(briefed.plan, "Changed the allowances" if briefed.plan != plan else "Nothing has changed")
 
 

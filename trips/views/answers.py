@@ -29,6 +29,14 @@ class Invalid(PlanError):
         self.form = form
 
 
+class Clash(PlanError):
+    """A form would replace a change, up to this revision, that its sender hasn't seen."""
+
+    def __init__(self, message: str, revision: int) -> None:
+        super().__init__(message)
+        self.revision = revision
+
+
 @dataclass(frozen=True)
 class Edit:
     """One request to change a trip."""
@@ -97,5 +105,9 @@ def done(edit: Edit, summary: str = "", **context: Any) -> HttpResponse:
 def _refusal(request: HttpRequest, error: PlanError) -> HttpResponse:
     """A form that names a place for its problems is told there. Either way, what was typed is left alone."""
     in_form = request.headers.get("HX-Target", "").endswith("-problems")
-    context = {"problem": str(error), "form": error.form if isinstance(error, Invalid) else None}
+    context = {
+        "problem": str(error),
+        "form": error.form if isinstance(error, Invalid) else None,
+        "told": error.revision if isinstance(error, Clash) else None,
+    }
     return HttpResponse(render_to_string(f"trips/{'problems' if in_form else 'refused'}.html", context))

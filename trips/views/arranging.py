@@ -14,6 +14,7 @@ from trips.tastes import observing
 from trips.views import timeline
 from trips.views.actions import OUT_OF_DATE
 from trips.views.answers import Edit, changing, valid
+from trips.views.clashes import refuse_to_overwrite
 from trips.views.reading import Reading, access_for
 
 
@@ -55,10 +56,13 @@ def nearby(request: HttpRequest, trip_id: str) -> HttpResponse:
 def save_note(edit: Edit, plan: Plan) -> Change:
     item_id = edit["id"]
     said = valid(NoteForm(edit.data, on_item=bool(item_id))).cleaned_data
-    seen = edit.access.trip.revisions.filter(number=said["seen"]).first()
-    if seen is None:
+    if said["seen"] > edit.access.trip.revision:
         raise PlanError(OUT_OF_DATE)
-    then, now = (one.item(item_id).note if item_id else one.notes for one in (seen.stored_plan, plan))
-    if now not in (then, said["text"]):
-        raise PlanError("This was changed while you were writing. Copy your text, and open it again.")
+
+    def note_in(one: Plan) -> str:
+        on_item = (item.note for item in (*one.items, *one.ideas) if item.id == item_id)
+        return next(on_item, "") if item_id else one.notes
+
+    if note_in(plan) != said["text"]:
+        refuse_to_overwrite(edit, lambda one: {"this note": note_in(one)})
     return notes.note_item(plan, item_id, said["text"]) if item_id else notes.note_trip(plan, said["text"])

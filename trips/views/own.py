@@ -10,6 +10,7 @@ from trips.planning import arrangements, prices, reservations
 from trips.planning.conditions import with_rates
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError
 from trips.views.answers import Edit, changing, valid
+from trips.views.clashes import refuse_to_overwrite
 from trips.views.reading import Reading
 
 FORMS = {form.action: form for form in (JourneyForm, StayForm, ReservationForm)}
@@ -58,6 +59,7 @@ def add_reservation(edit: Edit, plan: Plan) -> Change:
 @changing
 def set_price(edit: Edit, plan: Plan) -> Change:
     said = valid(RealPriceForm(plan, edit.data)).cleaned_data
+    refuse_to_overwrite(edit, lambda one: {"this price": [i.price for i in one.items if i.id == edit["id"]]})
     change = prices.enter_real_price(plan, edit["id"], said["price"], per_person=said["per_person"])
     return _with_rate(edit, plan, change, said["price"].currency)
 
@@ -74,6 +76,8 @@ def _save(
     if old and form_for(old[0]) is not kind:
         raise PlanError("That didn't make sense. Reload the page and try again.")
     new = valid(kind(plan, edit.data, old=old, slot=edit.number("slot") or 0)).items()
+    ids = {item.id for item in old}
+    refuse_to_overwrite(edit, lambda one: {"this booking": [item for item in one.items if item.id in ids]})
     change = reservations.rewrite(plan, old, new, lambda rest: add(rest, new)) if old else add(plan, new)
     return _with_rate(edit, plan, change, new[0].price.currency) if new[0].price else change
 

@@ -112,6 +112,15 @@ class Reading:
         return quota.spent(self.trip.payer)
 
     @cached_property
+    def news(self) -> str:
+        """The latest change, if it was someone else's."""
+        if not self.access.is_shared:
+            return ""
+        latest = self.trip.revisions.filter(number=self.trip.revision).exclude(author=self.access.user)
+        theirs = latest.select_related("author").defer("document").first()
+        return f"{theirs.author.display_name}: {theirs.summary}" if theirs and theirs.author else ""
+
+    @cached_property
     def can_undo(self) -> bool:
-        latest = self.trip.revisions.filter(number=self.trip.revision, number__gt=0)
+        latest = self.trip.revisions.filter(number=self.trip.revision, number__gt=0, author=self.access.user)
         return self.access.can_edit and latest.exclude(restores=0).exclude(via=Revision.Via.BOOKING).exists()

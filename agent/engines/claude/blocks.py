@@ -39,7 +39,7 @@ def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) 
     """The traveller's message, after all that may differ from turn to turn and so can't be in the prompt."""
     access = context.access.refreshed()
     redactor = Redactor.on(access)
-    facts = {
+    facts: dict[str, Any] = {
         "today": f"{context.now:%A %Y-%m-%d}",
         "traveller": {
             "locale": access.user.locale,
@@ -50,6 +50,8 @@ def opening(context: TurnContext, steps_done: Sequence[str], web_searches: int) 
         "web_searches": web_searches,
         "trip": redactor.json(views.state(access.trip.plan, context.now)),
     }
+    if access.is_shared:
+        facts["shared"] = True
     if correction := guardrail.last_correction(context):
         facts["shown_under_your_last_reply"] = correction
     if unread := news.count_before(access, context.turn_id):

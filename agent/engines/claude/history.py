@@ -59,11 +59,12 @@ class History:
         self._steps_from = 0  # the position at which Claude began to answer, in this attempt
 
     @property
-    def _frozen(self) -> dict[str, str]:
+    def _frozen(self) -> dict[str, str | bool]:
         return {
             "model": settings.VOYAGER_MODEL,
             "system": blocks.system_prompt(),
             "tools": blocks.definitions(self._tools, self._own_search),
+            "shared": self._context.access.is_shared,
         }
 
     def begin_turn(self) -> None:
@@ -167,6 +168,8 @@ class History:
         seed: list[Message] = []
         opening, room = self._opening(), SEED_CHARACTERS
         told = self._own_turns.exclude(pk__in=turns_to_leave_out(self._context.access))
+        if self._context.access.is_shared:
+            told = told.exclude(private=True)  # or Claude could repeat them to everyone
         recent = told.exclude(reply="").order_by("-pk")[: SEED_TURNS + 1]
         for count, turn in enumerate(recent):
             reply = redactor.text(turn.reply, ALL_BUT_CONTACTS)[:SEED_REPLY_CHARACTERS].strip() or "…"

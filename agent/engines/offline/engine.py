@@ -70,7 +70,10 @@ class OfflineEngine:
     def _setting(self) -> Setting:
         access = self._context.access.refreshed()
         trip = access.trip
-        turns = Turn.objects.filter(trip=trip, pk__lt=self._context.turn_id).order_by("-pk")
+        turns = Turn.objects.filter(trip=trip, author=access.user, pk__lt=self._context.turn_id).order_by(
+            "-pk"
+        )
+        previous = turns.first()
         asked = list(takewhile(lambda turn: turn.asked, turns[:MAX_QUESTIONS_IN_A_ROW]))
         standing = ledger.own(access).filter(status=Booking.Status.CONFIRMED)
         return Setting(
@@ -81,12 +84,12 @@ class OfflineEngine:
             question=asked[0].reply.rpartition("\n\n")[2] if asked else "",
             earlier=tuple(turn.message for turn in asked),
             previews=tuple((preview.pk, preview.label) for preview in previews.applicable(trip)),
-            offers=_offers(trip),
+            offers=_offers(trip, previous),
             has_policy_on=has_policy_on,
             bookings=tuple(Ticket(each.pk, each.items, each.reference) for each in standing),
             waiting=tuple((proposal.action, proposal.seller) for proposal in proposals.undecided(access)),
             suggested=stored.choices(trip),
-            last_call=_last_call(turns.filter(author=access.user).first()),
+            last_call=_last_call(previous),
         )
 
 
@@ -95,9 +98,12 @@ def _last_call(turn: Turn | None) -> Call | None:
     return Call(row.name, row.arguments) if row else None
 
 
-def _offers(trip: Trip) -> dict[str, tuple[Offer, ...]]:
+def _offers(trip: Trip, previous: Turn | None) -> dict[str, tuple[Offer, ...]]:
     offers = {kind: latest_offers(trip, kind) for kind in ("flights", "stays", "ground")}
     # A draft shows several lists at once, so after one "the first" could be anything.
     calls = ToolCall.objects.filter(turn__trip=trip, parent=None, status=ToolCall.Status.DONE)
-    last = calls.filter(Q(name="draft_trip") | Q(name__startswith="search_")).last()
+    searches = calls.filter(Q(name="draft_trip") | Q(name__startswith="search_"))
+    last = searches.last()
+    if last and previous and last.turn_id > previous.pk and searches.filter(turn=previous).exists():
+        return offers  # Likewise when a companion's list has come after the asker's own.
     return offers | ({"": latest_offers(trip)} if last and last.name != "draft_trip" else {})
