@@ -30,11 +30,12 @@ from trips.planning import words
 from trips.planning.briefing import open_question
 from trips.planning.updates import BriefUpdate
 
-_TRAVEL_TALK = (
+_ONLY_TRAVEL = (
     r"trip|travel\w{0,4}|holiday|vacation|getaway|honeymoon|itinerary|visit\w{0,3}|go(?:ing)? to|fly\w{0,3}"
-    r"|flights?|hotels?|stay\w{0,3}|budget|nights|weekend|(?:days|weeks?) in|tickets?|instead|attractions?"
+    r"|flights?|hotels?|stay\w{0,3}|nights|weekend|(?:days|weeks?) in|tickets?|instead|attractions?"
     r"|train|bus|somewhere"
 )
+_TRAVEL_TALK = rf"{_ONLY_TRAVEL}|budget"
 _OF_A_BUDGET = r"budget|spend|afford|under|max(?:imum)?|at most|no more than|up to|all in|in total"
 _BUDGET_KEPT = "I left the budget as it is. To change it, say “make the budget” and the amount."
 _WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|change|switch|please|prefer|only"
@@ -46,6 +47,8 @@ _INQUIRY = (
     r"(?:who|why|what|what's|when|where|how|is|are|does|did|tell me)\b(?! about| if| not| don't| it possible)"
 )
 _MUSING = r"(?:(?:and|or|so|ok|hm+|actually),? ){0,2}(?:what about|how about|maybe|perhaps) "
+_ASKS_A_FACT = r"(?:can you (?:see|tell me|find out|look up) )?(?:who|why|what|when|how (?:much|many|long))\b"
+_ERRAND = r"(?:for|on) sale|sales on|instructions|how to \w+|in my (?:area|town|neighbou?rhood)"
 _LOOK_UPS = ([Call("get_budget")], [Call("get_trip")])
 _TO_CHANGE_PLACES = "To change where you go, name the place with “add” or “instead”."
 _ITEM_ORDER = (
@@ -133,6 +136,8 @@ def _read(message: Message, setting: Setting) -> Reading:
             return Reading(
                 notes=[*remarks, f"I can't answer that, so nothing has changed. {_TO_CHANGE_PLACES}"]
             )
+    if _is_another_subject(message, setting, reading):
+        return Reading(notes=remarks, unread=[message.text])
     if _has_a_stray_sum(message, setting, reading):
         if not (message.says(_TRAVEL_TALK) or reading.steps) or "destinations" in reading.brief:
             return Reading(notes=remarks, unread=[message.text])
@@ -141,6 +146,14 @@ def _read(message: Message, setting: Setting) -> Reading:
     if reading.unread and not _is_about_travel(message, setting, reading):
         return Reading(notes=remarks, unread=[message.text])
     return reading
+
+
+def _is_another_subject(message: Message, setting: Setting, reading: Reading) -> bool:
+    """An errand, or a half-read question of fact, however many of its words a trip could use."""
+    if message.says(_ONLY_TRAVEL) or setting.question or reading.what_if:
+        return False
+    is_half_read = reading.unread and reading.update and re.match(_ASKS_A_FACT, message.lower)
+    return bool(is_half_read and not re.match(_MUSING, message.lower)) or message.says(_ERRAND)
 
 
 def _has_a_stray_sum(message: Message, setting: Setting, reading: Reading) -> bool:

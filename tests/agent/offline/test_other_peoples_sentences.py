@@ -1,4 +1,4 @@
-"""The thresholds of `benchmarks/sentences.py`, on an evenly spread sample that is quick to run."""
+"""The thresholds of `benchmarks/sentences.py`, on all the off-topic lines and a spread of the rest."""
 
 from collections import defaultdict
 
@@ -11,7 +11,7 @@ from benchmarks import sentences
 def test_the_thresholds_hold(shared_data):
     requests = sentences.cases_in(shared_data / "requests" / "sgd.jsonl")[::15]
     lines = sentences.cases_in(shared_data / "requests" / "clinc150.jsonl")
-    off_topic = [line for line in lines if line["intent"] == "oos"][::7]
+    off_topic = [line for line in lines if line["intent"] == "oos"]
     travel = [line for line in lines if line["intent"] != "oos"][::40]
     marks = defaultdict(list)
     for _, mark in sentences.marks(requests, off_topic + travel):

@@ -6,7 +6,7 @@ import pytest
 
 from agent.engines.offline.reading import Call
 from agent.engines.offline.understanding import understand
-from tests.agent.offline.kit import NEW, facts, only
+from tests.agent.offline.kit import NEW, facts, only, planned
 
 DATES = {
     "day trip to Paris on 5 March": {"start": "2027-03-05", "nights": 0},
@@ -220,3 +220,17 @@ def test_other_subjects_change_nothing(text):
     reading = understand(text, NEW)
     assert (reading.update, reading.steps) == ({}, [])
     assert reading.notes or reading.unread
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what was the budget of the film made in Morocco",
+        "how much is my old car worth",
+        "show me sofas for sale under $900",
+        "find instructions for my dishwasher",
+    ],
+)
+def test_errands_and_questions_of_fact_leave_a_planned_trip_alone(text):
+    reading = understand(text, planned("Barcelona"))
+    assert (reading.update, reading.steps) == ({}, [])
