@@ -129,9 +129,11 @@ class UsageAdmin(_ReadOnly):
         return usage.payer or "Everyone"
 
     def period(self, usage: Usage) -> str:
-        return f"{usage.since:%d %B %Y}" if usage.payer else f"{usage.since:%B %Y}"
+        return f"{usage.since:%B %Y}" if usage.payer in ("", quota.ALERTS) else f"{usage.since:%d %B %Y}"
 
     def limit(self, usage: Usage) -> int:
+        if usage.payer == quota.ALERTS:
+            return quota.alerts_share(SERVICES[usage.service])
         return quota.limit(SERVICES[usage.service], "daily" if usage.payer else "monthly")
 
     def left(self, usage: Usage) -> int:

@@ -66,22 +66,22 @@ class _Haul:
     fresh_until: datetime | None  # None if it is not to be reused
 
 
-def search(query: Query, payer: Payer | None = None, *, fresh: bool = False) -> Result:
+def search(query: Query, payer: Payer | None = None, *, fresh: bool = False, only: str = "") -> Result:
     """Offers, or why there are none: a source's failure is a result, not an exception.
 
-    `fresh` reuses only what is a few minutes old at most. Blocks while the source runs, so call it outside
-    transactions. Safe from many threads.
+    `fresh` reuses only what is a few minutes old at most. `only` names the one source to ask, where
+    several are set up. Blocks while the source runs, so call it outside transactions. Safe from many threads.
     """
     query = _printable(query)
     newer_than = timezone.now() - caching.JUST_NOW if fresh else None
     with quota.paid_by(payer):
-        result = _answer(query, sources_for(query), newer_than).result
+        result = _answer(query, _sources(query, only), newer_than).result
     return replace(result, query=query)
 
 
-def is_cached(query: Query, *, whole: bool = False) -> bool:
+def is_cached(query: Query, *, whole: bool = False, only: str = "") -> bool:
     """`whole` doesn't count an answer that is kept only briefly, as when one of its requests failed."""
-    key = caching.key_for(_printable(query), sources_for(query))
+    key = caching.key_for(_printable(query), _sources(query, only))
     row = _latest(key)
     if not (row and row.fresh_until and caching.is_fresh(row)):
         return False
@@ -100,6 +100,14 @@ def stored_offers(search: Search) -> tuple[Offer, ...]:
 
 def load_query(stored: object) -> Query:
     return _QUERY.validate_python(stored)
+
+
+def dump_query(query: Query) -> Any:
+    return _QUERY.dump_python(query, mode="json")
+
+
+def _sources(query: Query, only: str) -> tuple[Source[Any], ...]:
+    return tuple(source for source in sources_for(query) if only in ("", source.name))
 
 
 def _answer(query: Query, sources: tuple[Source[Any], ...], newer_than: datetime | None) -> _Answer:
@@ -157,7 +165,7 @@ def _fetch(question: _Question) -> _Answer:
         kind=question.query.kind,
         source=question.source,
         key=question.key,
-        query=_QUERY.dump_python(question.query, mode="json"),
+        query=dump_query(question.query),
         synthetic=bool(question.sources) and all(source.synthetic for source in question.sources),
         fetched_at=timezone.now(),
     )

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from providers.models import Lease, Search, Tally, Usage
+from providers.quota import ALERTS
 
 GRACE = timedelta(days=1)  # for a turn that is still using a search, and an admin who is looking into one
 PAYERS_KEPT = timedelta(days=7)
@@ -22,5 +23,5 @@ def prune(in_use: QuerySet[Any, Any]) -> None:
     while batch := list(unused.values_list("pk", flat=True)[:BATCH]):
         unused.filter(pk__in=batch).only("pk").delete()
     Lease.objects.filter(expires_at__lt=now - GRACE).delete()
-    Usage.objects.exclude(payer="").filter(since__lt=now.date() - PAYERS_KEPT).delete()
+    Usage.objects.exclude(payer__in=("", ALERTS)).filter(since__lt=now.date() - PAYERS_KEPT).delete()
     Tally.objects.filter(day__lt=now.date() - TALLIES_KEPT).delete()

@@ -1,11 +1,12 @@
 """How many requests a paid service may get: in a month, from one payer in a day, and in one turn."""
 
+import calendar
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 from django.conf import settings
@@ -18,6 +19,8 @@ from providers.services import SERVICES, Service
 from providers.sources.base import QuotaSpent
 
 _EVERYONE = ""
+ALERTS = "price alerts"  # the payer whose share is of the month, and not of a day
+KEPT_FOR_PEOPLE = 20  # percent of a month: its last requests, which price alerts never take
 
 
 @dataclass(eq=False)
@@ -129,12 +132,31 @@ def used_this_month(service: Service) -> int:
     return _meters(service, None)[0].row.values_list("used", flat=True).first() or 0
 
 
+def alerts_share(service: Service) -> int:
+    """For the whole month."""
+    return limit(service, "monthly") * min(int(settings.VOYAGER_ALERTS_SHARE), 100 - KEPT_FOR_PEOPLE) // 100
+
+
+def room(service: Service, payer: Payer) -> int:
+    """How many more requests the month, and this payer's share, allow just now."""
+    meters = _meters(service, payer)
+    return min(meter.limit - (meter.row.values_list("used", flat=True).first() or 0) for meter in meters)
+
+
 def _meters(service: Service, payer: Payer | None) -> tuple[_Meter, ...]:
     today = timezone.now().date()
     first = today.replace(day=1)
     next_month = first + timedelta(days=31)
     message = f"This month's {service.label} searches are used up. They come back on 1 {next_month:%B}."
     month = _Meter(service.name, _EVERYONE, first, limit(service, "monthly"), message)
+    if payer and payer.id == ALERTS:
+        # The share is released day by day, so that it lasts the month.
+        so_far = alerts_share(service) * today.day // calendar.monthrange(today.year, today.month)[1]
+        message = f"Price alerts have used their share of {service.label} searches for now."
+        return (
+            replace(month, limit=month.limit * (100 - KEPT_FOR_PEOPLE) // 100, message=message),
+            _Meter(service.name, ALERTS, first, so_far, message),
+        )
     if not payer or not payer.id or payer.allowance is not None:
         return (month,)
     message = f"You have used today's share of {service.label} searches. It comes back at midnight UTC."

@@ -75,6 +75,7 @@ VOYAGER_GOOGLE_PLACES_TURN_QUOTA = env.number("VOYAGER_GOOGLE_PLACES_TURN_QUOTA"
 VOYAGER_TAVILY_MONTHLY_QUOTA = env.number("VOYAGER_TAVILY_MONTHLY_QUOTA", 1000)
 VOYAGER_TAVILY_DAILY_QUOTA = env.number("VOYAGER_TAVILY_DAILY_QUOTA", 50)
 VOYAGER_TAVILY_TURN_QUOTA = env.number("VOYAGER_TAVILY_TURN_QUOTA", 5)
+VOYAGER_ALERTS_SHARE = env.number("VOYAGER_ALERTS_SHARE", 25)  # percent of a month, for price alerts
 
 # Bookings
 
@@ -212,6 +213,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "clear expired sessions": {"task": "voyager.tasks.clear_expired_sessions", "schedule": timedelta(days=1)},
     "prune searches": {"task": "voyager.tasks.prune_searches", "schedule": timedelta(days=1)},
     "fetch guides": {"task": "voyager.tasks.fetch_guides", "schedule": timedelta(minutes=1)},
+    "check prices": {"task": "trips.alerts.tasks.check_prices", "schedule": timedelta(minutes=15)},
     "reconcile bookings": {"task": "trips.bookings.tasks.reconcile", "schedule": timedelta(minutes=1)},
 }
 VOYAGER_WARM_LIMIT = env.number("VOYAGER_WARM_LIMIT", 20)
