@@ -9,9 +9,11 @@ class AgentConfig(AppConfig):
     def ready(self) -> None:
         from trips.memory.profile import fact_removed
         from trips.passengers.roster import details_saved
+        from trips.sharing.signals import rights_lost
 
         details_saved.connect(_forget)
         fact_removed.connect(_purge)
+        rights_lost.connect(_stop_their_turn)
 
 
 def _forget(owner: Any, **signal: Any) -> None:
@@ -24,3 +26,10 @@ def _purge(owner: Any, during: Any, **signal: Any) -> None:
     from agent.privacy.purging import purge
 
     purge(owner, during)
+
+
+def _stop_their_turn(trip: Any, user: Any, **signal: Any) -> None:
+    from agent import turns
+    from trips.access import Access, Role
+
+    turns.stop(Access(trip, user, Role.VIEWER))  # a viewer stops no turn but their own

@@ -1,4 +1,4 @@
-"""The only way to load a trip for a person."""
+"""The only way to load a trip for a person or a link."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,6 +9,7 @@ from django.http import Http404
 
 from trips.accounts.models import User
 from trips.models import Trip
+from trips.planning.plan import Plan
 from trips.searches import payer_for
 from trips.sharing.models import Membership
 
@@ -66,3 +67,11 @@ def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     access = Access(trip, user, held, trip.is_shared)
     access.require(role)
     return access
+
+
+def plan_by_public_link(token: str) -> Plan:
+    """The stored plan alone, so that a link leads to no person, no other table and no paid source."""
+    trip = Trip.objects.filter(public_link__token=token, owner__is_active=True).first()
+    if trip is None:
+        raise Http404("No such link.")
+    return trip.stored_plan
