@@ -29,8 +29,11 @@ KINDS: Mapping[str, frozenset[str]] = {
         "change": "propose_change",
         "cancel": "propose_cancellation",
         "human": "ask_for_a_person",
+        "opinions": "get_opinions",
+        "winner": "select_most_voted",
         "remember": "remember",
         "forget": "forget",
+        "alerts": "watch_price stop_watching get_watches",
     }.items()
 }
 # These are wrong unless a label asks for them or allows them. Any other may be a step on the way.

@@ -70,6 +70,18 @@ def read_bare(message: Message, setting: Setting, reading: Reading) -> None:
             reading.assume("budget", f"{money} is the budget.")
 
 
+def take_price(message: Message, setting: Setting, cue: str) -> tuple[dict[str, Any], bool] | None:
+    """The first amount that has a currency or follows `cue`, as tools take it, and whether it is nightly."""
+    for match in message.find(_AMOUNT):
+        if not message.after(match.end(), _NOT_MONEY) and (
+            match["sign"] or match["unit"] or message.before(match.start(), cue)
+        ):
+            message.blank(*match.span())
+            nightly, each = message.take(_NIGHTLY), message.take(_EACH) or match["pp"]
+            return _json(_money(match, setting), bool(each)), bool(nightly)
+    return None
+
+
 def _start_of(message: Message, match: re.Match[str]) -> int | None:
     """Where the amount begins, or None for a number that isn't money."""
     if message.after(match.end(), _NOT_MONEY):
