@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.apps import AppConfig
@@ -32,4 +33,5 @@ def _stop_their_turn(trip: Any, user: Any, **signal: Any) -> None:
     from agent import turns
     from trips.access import Access, Role
 
-    turns.stop(Access(trip, user, Role.VIEWER))  # a viewer stops no turn but their own
+    with suppress(turns.Refused):  # as a viewer is, if the running turn is someone else's
+        turns.stop(Access(trip, user, Role.VIEWER))

@@ -7,7 +7,8 @@ from agent.privacy.patterns import redact
 from providers.services import without_keys
 
 _SECRETS = re.compile(
-    r"(/first-admin/|/password/reset/key/|/confirm-email/|/calendar/|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
+    r"(/first-admin/|/password/reset/key/|/confirm-email/|/calendar/|/join/|/shared/"
+    r"|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
     r"|(://)[^\s/@]*:[^\s/@]+(?=@)"
 )
 

@@ -86,6 +86,7 @@ def _trip_list(request: HttpRequest) -> dict[str, Any]:
     status = status if status in Trip.Status.values else ""
     counts = dict(trips_of(user).order_by().values_list("status").annotate(Count("pk")))
     chosen = trips_of(user).filter(status=status) if status else trips_of(user).exclude(status="archived")
+    chosen = chosen.select_related("owner").annotate(companions=Count("memberships"))
     page = Paginator(chosen, TRIPS_A_PAGE).get_page(request.GET.get("page"))
     return {
         "page": page,

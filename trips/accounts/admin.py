@@ -13,7 +13,7 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
     readonly_fields = ["date_joined", "last_login"]
     fieldsets = [
         (None, {"fields": ["email", "password", "date_joined", "last_login"]}),
-        ("Preferences", {"fields": ["home_city", "currency", "locale"]}),
+        ("Preferences", {"fields": ["name", "home_city", "currency", "locale"]}),
         ("Access", {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]}),
     ]
     add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 DOWNLOADS_PER_MINUTE = 30
 FEED_READS_PER_HOUR = 60
 _NOT_SENT = "The email couldn't be sent. Tell the person who runs this Voyager, or download the PDF."
-_ONLY_HERE = ("localhost", "127.0.0.1", "::1")
+ONLY_HERE = ("localhost", "127.0.0.1", "::1")
 
 
 class EmailForm(forms.Form):
@@ -132,7 +132,7 @@ def _feed_context(request: HttpRequest, access: Access) -> dict[str, Any]:
         "feed_url": url,
         "webcal_url": webcal,
         "google_url": f"https://calendar.google.com/calendar/r?{urlencode({'cid': webcal})}",
-        "only_here": urlsplit(url).hostname in _ONLY_HERE,
+        "only_here": urlsplit(url).hostname in ONLY_HERE,
     }
 
 

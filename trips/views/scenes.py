@@ -13,7 +13,7 @@ ARC_STEPS = 32
 Point = tuple[float, float]
 
 
-class _Pen:
+class Pen:
     """Keeps each longitude next to the one before, so that a trip across the date line stays in one piece."""
 
     def __init__(self) -> None:
@@ -46,13 +46,13 @@ def _vector(position: Position) -> tuple[float, float, float]:
 
 def scenes(plan: Plan, days: Sequence[Day], ideas: Sequence[Entry]) -> str:
     """JSON for static/js/map.js, by the id of the section that lists the same things."""
-    pen = _Pen()
+    pen = Pen()
     drawn = {f"day-{day.date}": _day(plan, day, pen) for day in days}
     drawn["ideas"] = {"pins": [_pin(idea, at, pen) for idea in ideas if (at := idea.on_map)]}
     return json.dumps(drawn, separators=(",", ":"))
 
 
-def _day(plan: Plan, day: Day, pen: _Pen) -> dict[str, Any]:
+def _day(plan: Plan, day: Day, pen: Pen) -> dict[str, Any]:
     pins, ways, arcs = [], [], []
     woken = stay_before(plan, day.date)
     if woken and woken.position and all(entry.item.id != woken.id for entry in day.entries):
@@ -72,7 +72,7 @@ def _day(plan: Plan, day: Day, pen: _Pen) -> dict[str, Any]:
     return {"pins": pins, "ways": ways, "arcs": arcs, "town": town}
 
 
-def _pin(entry: Entry, position: Position, pen: _Pen) -> dict[str, Any]:
+def _pin(entry: Entry, position: Position, pen: Pen) -> dict[str, Any]:
     return {
         "key": entry.key,
         "title": entry.item.title,

@@ -1,0 +1,1 @@
+"""The Share sheet, the pages of an invitation, and the public page."""
