@@ -40,15 +40,15 @@ def csv_of(document: Document) -> bytes:
             (
                 entry.first_day or "",
                 words.label(entry.category).capitalize(),
-                _text(entry.name),
+                safe_text(entry.name),
                 number(entry.cost),
                 entry.cost.currency if entry.cost else "",
                 number(entry.converted),
                 entry.basis,
                 _booked(entry),
-                _text(entry.reference),
-                _text(entry.source if repriced else "; ".join(entry.credits) or entry.source),
-                _text(
+                safe_text(entry.reference),
+                safe_text(entry.source if repriced else "; ".join(entry.credits) or entry.source),
+                safe_text(
                     entry.note,
                     "A sample, with a real price." if repriced else "",
                     in_fare,
@@ -60,7 +60,7 @@ def csv_of(document: Document) -> bytes:
     costs = document.costs
     bases = {entry.basis for entry in document.entries} if costs.total else ()
     basis = next((each for each in ("sample", "estimated", "quoted") if each in bases), "unknown")
-    notes = _text(costs.verdict, document.notice, *costs.notes)
+    notes = safe_text(costs.verdict, document.notice, *costs.notes)
     writer.writerow(
         ("", "", "Total", "", "", number(total if costs.total else None), basis, "", "", "", notes)
     )
@@ -74,5 +74,5 @@ def _booked(entry: Entry) -> str:
     return "by you" if entry.reference and not entry.sample else "no"
 
 
-def _text(*parts: str) -> str:
+def safe_text(*parts: str) -> str:
     return _FORMULA.sub("'", printable(" ".join(filter(None, parts))).strip())

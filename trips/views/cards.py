@@ -12,6 +12,7 @@ from providers.queries import ExperienceQuery
 from trips import listings, previews
 from trips.bookings.views import card as proposal_card
 from trips.destinations import card as destinations_card
+from trips.expenses import drawing as expenses
 from trips.memory import cards as memory_cards
 from trips.models import Listing
 from trips.planning.plan import Plan
@@ -43,6 +44,7 @@ def _budget(reading: Reading, card_id: str) -> SafeString:
 KINDS = {
     "proposal": CardKind("bookings:proposal", proposal_card.draw),
     memory_cards.KIND: CardKind("trips:memory", memory_cards.draw),
+    expenses.CARD: CardKind("expenses:card", expenses.card),
     "preview": CardKind("trips:preview", _preview),
     "destinations": CardKind("trips:destinations", destinations_card.draw),
     "listing": CardKind("trips:listing", _listing),

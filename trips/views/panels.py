@@ -15,6 +15,7 @@ from providers import gateway
 from providers.sources.registry import is_available
 from trips import listings
 from trips.bookings.views import tab as bookings
+from trips.expenses import drawing as expenses
 from trips.forms.brief import AllowancesForm, BriefForm
 from trips.planning.brief import Need
 from trips.planning.briefing import open_question
@@ -154,6 +155,7 @@ TABS = {
         Tab("things", "Things to do", "compass", _things),
         Tab("bookings", "Bookings", "ticket-check", bookings.context),
         Tab("budget", "Budget", "wallet", _budget),
+        Tab("expenses", "Expenses", "receipt", expenses.tab),
         Tab("checks", "Checks", "shield-check", _checks),
         Tab("brief", "Brief", "sliders-horizontal", _brief),
         Tab("history", "History", "history", _history),
