@@ -185,7 +185,7 @@ def _standing(item: Item) -> str:
         return f"{_times(item)}: already {'a ' * item.is_sample}{views.standing(item)}.{reference}"
     if item.is_entered:
         return f"{_times(item)}: arranged outside Voyager.{reference}"
-    return f"{_times(item)}: only planned{', from a sample' * item.is_sample}, and not booked."
+    return f"{_times(item)}: only planned{', from a sample' * item.is_sample}, and not booked.{reference}"
 
 
 def _times(item: Item) -> str:

@@ -98,11 +98,11 @@ async def test_what_was_said_alone_reaches_neither_companions_nor_claude(connect
 
 async def test_a_question_is_only_for_whoever_was_asked(access, ben):
     theirs = await quickly(joined, access, ben)
-    asked = await Chat(access).say("a week in Portland from London in May")
+    asked = await Chat(access).say("a week in Rome in May")
     assert asked.asked
     await Chat(theirs).say("what do you know about me?")
-    await Chat(access).say("Maine")
-    assert "Maine" in (await Chat(access).plan()).brief.destinations[0].place.full_name
+    await Chat(access).say("Leeds")
+    assert (await Chat(access).plan()).brief.origin.name == "Leeds"
 
 
 async def test_a_viewer_is_answered_but_leaves_no_trace_and_learns_of_no_other_trip(user, ben):
