@@ -31,6 +31,8 @@ KINDS: Mapping[str, frozenset[str]] = {
         "human": "ask_for_a_person",
         "opinions": "get_opinions",
         "winner": "select_most_voted",
+        "expense": "record_expense undo_expense",
+        "balances": "get_balances",
         "remember": "remember",
         "forget": "forget",
         "alerts": "watch_price stop_watching get_watches",

@@ -9,6 +9,7 @@ from django.db.models import Q
 from agent.engines.base import DELEGATE, ToolReply
 from agent.guardrail.amounts import amounts_in
 from agent.guardrail.evidence import Deed, Evidence, Quote, Thing
+from agent.guardrail.sentences import kinds_in
 from agent.models import ToolCall, Turn
 from providers.money import Money
 from providers.offers import StayOffer
@@ -59,7 +60,11 @@ def evidence_for(turn: Turn, heard: Sequence[ToolReply] = ()) -> Evidence:
         said=tuple(message for _, message, *_ in talk),
         replies=tuple(reply for pk, _, reply, correction in talk if pk != turn.pk and not correction),
         own_words=tuple(summary for pk, summary in summaries if pk == turn.pk),
-        things=(*_planned(plan, bookings), *(_booked(booking, proposals) for booking in bookings)),
+        things=(
+            *_planned(plan, bookings),
+            *(_booked(booking, proposals) for booking in bookings),
+            *(thing for pk, *_, result in calls if pk == turn.pk for thing in _spent(result)),
+        ),
         quotes=(*_quotes(plan), *(q for _, name, _, _, result in calls for q in _options(name, result))),
         travellers=plan.brief.party.size,
         nights=tuple({*nights, sum(nights), sum(nights) + 1}) if nights else (),
@@ -145,6 +150,15 @@ def _planned(plan: Plan, bookings: Sequence[Booking]) -> Iterator[Thing]:
         yield from (Thing(kind, deeds=_BOUGHT) for kind in (Kind.FLIGHT, Kind.GROUND))
     if plan.brief.lodging is Need.ARRANGED:
         yield Thing(Kind.STAY, deeds=_BOUGHT)
+
+
+def _spent(result: Mapping[str, Any]) -> Iterator[Thing]:
+    """Expenses that this turn recorded or read: a reply may say that they were paid, but not booked."""
+    for expense in result.get("expenses", ()):
+        deeds = frozenset([Deed.REFUNDED if expense["kind"] == "refund" else Deed.PAID])
+        # Not OTHER, which would vouch for a flight as well.
+        for kind in kinds_in(expense["what"]) or [Kind.VISIT]:
+            yield Thing(kind, expense["what"], deeds, editable=False)
 
 
 def _booked(booking: Booking, proposals: Sequence[Proposal]) -> Thing:

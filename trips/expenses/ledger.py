@@ -54,6 +54,11 @@ class Ledger:
         return Money.sum((each.value for each in self._costs), self.currency)
 
     @cached_property
+    def by_category(self) -> dict[Category, Money]:
+        spent = {kind: [each.value for each in self._costs if each.category == kind] for kind in Category}
+        return {kind: Money.sum(values, self.currency) for kind, values in spent.items() if values}
+
+    @cached_property
     def balances(self) -> dict[int, Money]:
         return arithmetic.balances((each.posting for each in self.entries), self.currency)
 
@@ -96,9 +101,8 @@ class Ledger:
 
     def against(self, budget: Budget) -> list[Comparison]:
         planned = {line.category: self.planned(line.total) for line in budget.lines}
-        spent = {kind: [each.value for each in self._costs if each.category == kind] for kind in Category}
         return [
-            Comparison(kind, planned.get(kind), Money.sum(spent[kind], self.currency))
+            Comparison(kind, planned.get(kind), self.by_category.get(kind, self._zero))
             for kind in Category
-            if kind in planned or spent[kind]
+            if kind in planned or kind in self.by_category
         ]

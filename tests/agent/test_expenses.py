@@ -1,0 +1,122 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from agent.engines.offline.lanes import expenses as lane
+from agent.engines.offline.reading import Setting
+from agent.engines.offline.text import Message
+from agent.models import Turn
+from agent.threads import quickly
+from tests.agent.turn_kit import rows
+from tests.standins.claude import Reply, call
+from tests.trips.bookings import kit
+from trips import changes
+from trips.expenses import people
+from trips.expenses.ledger import Ledger
+from trips.planning.brief import Party
+from trips.planning.plan import Change
+
+
+def read(text):
+    return lane.read(Message(text), Setting(date(2027, 5, 5)))
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("I paid €84 for dinner for all of us", "expense 84.00 EUR dinner me everyone"),
+        ("Sam paid 30 quid for the taxi for me and him", "expense 30.00 GBP taxi Sam me+Sam"),
+        ("we got €20 back on the tickets", "refund 20.00 EUR tickets None "),
+        ("I paid Sam back €40", "payment 40.00 EUR  me Sam"),
+        ("[Passenger 2] sent me 12,50 euros yesterday", "payment 12.50 EUR  [Passenger 2] me"),
+        ("spent ¥3,000 on ramen with Ana", "expense 3000 JPY ramen me me+Ana"),
+        ("Lunch was $45 and Ana paid, split evenly", "expense 45.00 USD Lunch Ana everyone"),
+        ("i paid for the museum, 24 eur for me, ana and sam", "expense 24.00 EUR museum me me+ana+sam"),
+        ("I paid 9 for churros", "expense 9.00 None churros me "),
+        ("I paid the hotel €300 for both of us", "expense 300.00 EUR hotel me everyone"),
+    ],
+)
+def test_wordings(text, meant):
+    [step] = read(text)
+    fields = [str(step.arguments[name]) for name in ("kind", "amount", "currency", "what", "payer")]
+    assert " ".join([*fields, "+".join(step.arguments["people"])]) == meant
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "our budget is €2,000",
+        "I paid for the flights already",
+        "I spent 3 days in Rome",
+        "we spent two weeks there",
+        "I paid $500 for flights. Plan 5 days in Rome",
+        "what if I paid €50 more for the hotel?",
+        "I haven't paid €84 for dinner",
+        "we can spend €900",
+    ],
+)
+def test_other_messages_are_left_alone(text):
+    assert read(text) == []
+
+
+def for_party(access, size):
+    def grow(plan):
+        return Change(
+            replace(plan, home_currency="EUR", brief=replace(plan.brief, party=Party(size))), "Party"
+        )
+
+    changes.apply(access, grow)
+
+
+async def owed(chat):
+    standings = await quickly(lambda: Ledger(chat.access.refreshed().trip).standings)
+    return {each.person.name: str(each.balance) for each in standings}
+
+
+async def test_offline_from_dinner_to_settling(chat):
+    await quickly(for_party, chat.access, 3)
+
+    async def say(text):
+        return (await chat.say(text, engine="offline")).reply
+
+    assert "Who are the other 2" in await say("I paid €84 for dinner for all of us")
+    assert "€28 each" in await say("Sam and Ana")
+    assert "all of you" in await say("Ana paid €60 for the museum tickets")
+    await say("me and Sam")
+    assert "refund of €20 to Ana" in await say("we got €20 back on the tickets")
+    assert "Who is “Sma”" in await say("I paid Sma back €40")
+    await say("Sam")
+    assert await owed(chat) == {"traveller": "€76", "Sam": "-€88", "Ana": "€12"}
+    assert "Deleted" in await say("undo")
+    assert "Sam owes traveller €36" in await say("who owes what?")
+    assert "counts as €" in await say("Sam paid 30 quid for the taxi for me and him")
+
+
+async def test_a_passenger_s_name_finds_the_person(chat):
+    passenger = await quickly(kit.passenger_of, chat.access.user)
+    name = passenger.details.given_name
+    await quickly(people.add, chat.access, [name])
+    turn = await chat.say(
+        f"{name} {passenger.details.family_name} paid $10 for coffee for me", engine="offline"
+    )
+    assert name not in turn.reply
+    assert await owed(chat) == {"traveller": "-$10", name: "$10"}
+
+
+async def test_claude_records_only_what_was_said_and_only_once(chat, claude):
+    await quickly(for_party, chat.access, 2)
+    await quickly(people.add, chat.access, ["Sam"])
+    dinner = {"amount": 84, "currency": "EUR", "what": "dinner", "payer": "me", "people": ["everyone"]}
+    wrong = [call("record_expense", **dinner | each) for each in ({"amount": 48}, {"currency": "GBP"})]
+    told = Reply("Noted. Dinner has been paid by you, €84, so Sam owes you €42.")
+    claude.script(Reply(*wrong, call("record_expense", **dinner)), told)
+    turn = await chat.say("Dinner came to eighty-four euros, on me for now", engine="claude")
+    assert [each.status for each in await rows(turn.tool_calls)] == ["failed", "failed", "done"]
+    assert not turn.correction
+
+    await quickly(lambda: Turn.objects.update(status=Turn.Status.FAILED))
+    again = call("record_expense", **dinner | {"what": "Evening meal"})
+    claude.script(Reply(again), Reply("Noted, and I've paid for your flight."))
+    assert "no record of that payment" in (await chat.retry(turn, engine="claude")).correction
+    assert await owed(chat) == {"traveller": "€42", "Sam": "-€42"}
