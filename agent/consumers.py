@@ -134,9 +134,6 @@ class TripConsumer(AsyncWebsocketConsumer):
             return turns.start(access, frame.message)
         if frame.action == "retry":
             return turns.retry(access, frame.turn, engine=frame.engine)
-        running = access.trip.turns.filter(status=Turn.Status.RUNNING).first()
-        if running and not turns.can_stop(access, running):
-            raise turns.Refused("As a viewer, you can stop only the answers to your own messages.")
         turns.stop(access)
         return None
 

@@ -29,7 +29,7 @@ _launched: set[asyncio.Task[None]] = set()
 
 
 class Refused(Exception):
-    """No turn was started. The message is for the traveller."""
+    """Nothing was started or stopped. The message is for the traveller."""
 
 
 def default_engine() -> str:
@@ -125,8 +125,10 @@ def stop(access: Access) -> None:
     with locked(access.trip.pk):
         running = access.trip.turns.filter(status=Turn.Status.RUNNING)
         turn = running.first()
-        if turn is None or not can_stop(access, turn):
+        if turn is None:
             return
+        if not can_stop(access, turn):
+            raise Refused("As a viewer, you can stop only the answers to your own messages.")
         running.update(stop_requested=True)
         Lease.of(turn).announce()
     execution.halt(Lease.of(turn))
