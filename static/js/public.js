@@ -17,11 +17,12 @@ function follow(scenes) {
   function show(day, all = false) {
     current = day;
     whole.ariaPressed = all;
-    caption.textContent = all ? "Whole trip" : day.dataset.caption;
+    caption.textContent = day.dataset.caption;
+    caption.ariaHidden = all;
     caption.className = `map-caption ${hueOf(day.id)}`;
     const own = all ? [] : pointsOf(scenes[day.id]);
     map.show(own.length ? own : Object.values(scenes).flatMap(pointsOf), false);
-    map.draw(scenes, day.id, all);
+    map.draw(scenes, all ? null : day.id, all);
   }
 
   // The line that is being read moves down the window, so that the last days reach it too.
@@ -34,6 +35,8 @@ function follow(scenes) {
   let read = days[0];
   show(read, true);
   addEventListener("scroll", () => read !== beingRead() && show((read = beingRead())), { passive: true });
+  // The wheel scrolls the page, which the map would otherwise catch as it passed under the pointer.
+  frame.addEventListener("wheel", (event) => event.stopPropagation(), { capture: true, passive: true });
   whole.addEventListener("click", () => show(current, whole.ariaPressed !== "true"));
   for (const pin of document.querySelectorAll(".public-lines .pin")) {
     pin.addEventListener("click", () => {

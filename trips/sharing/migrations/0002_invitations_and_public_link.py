@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import trips.sharing.models
 from django.db import migrations, models
+
+import trips.sharing.models
 
 
 class Migration(migrations.Migration):

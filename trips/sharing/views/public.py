@@ -55,4 +55,6 @@ def _scene(number: int, day: Day, pen: Pen) -> dict[str, Any]:
         for index, line in enumerate(day.lines, 1)
         if line.position
     ]
-    return {"pins": pins, "arcs": arcs, "towns": path([town.position for town in day.towns if town.position])}
+    towns = path([town.position for town in day.towns if town.position])
+    ways = [] if arcs else [{"key": "", "path": [pin["at"] for pin in pins]}]
+    return {"pins": pins, "ways": ways, "arcs": arcs, "towns": towns}
