@@ -37,6 +37,7 @@ urlpatterns = [
     path("", include("trips.expenses.urls")),
     path("", include("trips.alerts.urls")),
     path("memory/", include("trips.memory.urls")),
+    path("your-data/", include("voyager.your_data.urls")),
     path("tastes/", include("trips.tastes.urls")),
     path("policies/", include("providers.knowledge.urls")),
     path("calendar/<slug:token>/trip.ics", feed, name="calendar_feed"),

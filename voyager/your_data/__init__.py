@@ -1,0 +1,1 @@
+"""Taking one's data away, and deleting one's account. See docs/your-data.md."""
