@@ -52,6 +52,8 @@ class Companions:
                 f"This trip is for {len(known) + missing}, and so far I only know {words.listing(known)}. "
                 f"Who {others}? First names will do."
             )
+        if len(self.roster.present) == 1:
+            raise Question("So far I only know you. Who else shares the cost? First names will do.")
         return list(dict.fromkeys([*self.roster.present, *named]))
 
     def call(self, person: Person) -> str:

@@ -33,6 +33,7 @@ def read(text):
         ("spent ¥3,000 on ramen with Ana", "expense 3000 JPY ramen me me+Ana"),
         ("Lunch was $45 and Ana paid, split evenly", "expense 45.00 USD Lunch Ana everyone"),
         ("i paid for the museum, 24 eur for me, ana and sam", "expense 24.00 EUR museum me me+ana+sam"),
+        ("I paid sixty MAD for tea for the three of us", "expense 60.00 MAD tea me everyone"),
         ("I paid 9 for churros", "expense 9.00 None churros me "),
         ("I paid the hotel €300 for both of us", "expense 300.00 EUR hotel me everyone"),
     ],
@@ -53,6 +54,7 @@ def test_wordings(text, meant):
         "I paid $500 for flights. Plan 5 days in Rome",
         "what if I paid €50 more for the hotel?",
         "I haven't paid €84 for dinner",
+        "I spent $3000 on my last trip",
         "we can spend €900",
     ],
 )
@@ -91,6 +93,12 @@ async def test_offline_from_dinner_to_settling(chat):
     assert "Deleted" in await say("undo")
     assert "Sam owes traveller €36" in await say("who owes what?")
     assert "counts as €" in await say("Sam paid 30 quid for the taxi for me and him")
+
+
+async def test_all_of_us_is_never_one_person(chat):
+    assert "Who else" in (await chat.say("I paid $84 for dinner for all of us", engine="offline")).reply
+    await chat.say("Sam", engine="offline")
+    assert await owed(chat) == {"traveller": "$42", "Sam": "-$42"}
 
 
 async def test_a_passenger_s_name_finds_the_person(chat):

@@ -158,7 +158,7 @@ class ExpenseForm(forms.Form):
             "payer": me.pk,
             "taker": next((each.pk for each in self.roster.present if each != me), None),
             "day": timezone.localdate(),
-            "category": Category.FOOD.value,
+            "category": Category.OTHER.value,
             "split": Split.EQUAL,
             "people": [each.pk for each in self.roster.present],
         }

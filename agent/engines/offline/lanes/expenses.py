@@ -6,9 +6,11 @@ from typing import Any
 
 from agent.engines.offline.currencies import UNIT, code_of
 from agent.engines.offline.reading import Call, Setting, Step
-from agent.engines.offline.text import NUMBER, Message, number
+from agent.engines.offline.text import Message
 from agent.engines.offline.vocabulary import FILLER, ORDINARY
+from agent.guardrail.amounts import in_digits
 from providers.money import parse_amount
+from providers.rates import CURRENCIES
 from trips.planning.budget import Category
 
 RECORD = "record_expense"
@@ -20,8 +22,9 @@ UNEQUAL = (
 _NAME = (
     r"\[passenger \d{1,4}\]|\[name\]|(?:my|our) [^\W\d]{2,12}|[^\W\d][\w'-]{0,24}(?: [^\W\d][\w'-]{0,24})??"
 )
-_FIGURE = rf"\d{{1,3}}(?: \d{{3}}){{1,3}}|\d[\d.,']{{0,16}}(?<=\d)|{NUMBER}"
-_MONEY = rf"(?:(?P<sign>{UNIT}) ?)?(?P<figure>{_FIGURE})(?: ?(?P<unit>{UNIT}))?(?!\w)"
+_FIGURE = r"\d{1,3}(?: \d{3}){1,3}|\d[\d.,']{0,16}(?<=\d)"
+_UNIT = rf"{UNIT}|(?-i:{'|'.join(CURRENCIES)})"  # in capitals, MAD and TRY are no words
+_MONEY = rf"(?:(?P<sign>{_UNIT}) ?)?(?P<figure>{_FIGURE})(?: ?(?P<unit>{_UNIT}))?(?!\w)"
 _WHO = rf"(?P<payer>{_NAME})(?:'ve| have| has)?(?: (?:just|also|already))?"
 _PAID = r"(?:paid|payed|spent|covered|bought|picked up|put in)"
 _GAVE = r"(?:paid|payed|repaid|gave|sent|transferred|reimbursed|venmoed)"
@@ -56,7 +59,7 @@ _ASIDE = r"(?i),? (?:already|earlier|just now|this \w{3,6}ing|in (?:cash|total)|
 _UNEVENLY = r"\b(?:each|apiece|per person|except|but|shares?|split|owes?|twice|double|half)\b|%"
 _PLANNING = (
     r"\b(?:budget|plan|find|search|book|want|need|should|can|please"
-    r"|add|remove|change|last (?:year|time))\b"
+    r"|add|remove|change|last (?:year|time|trip)|bought \w* ?flights?)\b"
 )
 _BALANCES = (
     r"who (?:still )?owes|(?:what|how much) (?:do|does) \S{1,24}(?: \S{1,24})?(?: still)? owe"
@@ -85,7 +88,7 @@ _PRONOUNS = frozenset({"he", "she", "him", "her", "they", "them"})
 def read(message: Message, setting: Setting) -> list[Step]:
     if steps := _follow_up(message, setting):
         return steps
-    sentences = re.split(_SENTENCE_END, message.text.rstrip(".! "), flags=re.IGNORECASE)
+    sentences = re.split(_SENTENCE_END, in_digits(message.text).rstrip(".! "), flags=re.IGNORECASE)
     if len(sentences) > MOST_AT_ONCE:
         return []
     found = [_sentence(each, setting) for each in sentences]
@@ -123,9 +126,9 @@ def _record(kind: str, said: dict[str, str], setting: Setting) -> Step | None:
         return None
     if not unit and not re.match(r"$|,| (?:for|on|at|back|in|to)\b", said["rest"], re.IGNORECASE):
         return None  # "I spent 3 days in Rome"
-    currency, figure = code_of(unit, setting), said["figure"].lower()
+    currency, figure = code_of(unit, setting), said["figure"]
     try:
-        amount = parse_amount(figure, currency).amount if figure[0].isdigit() else number(figure)
+        amount = parse_amount(figure, currency).amount
     except ValueError as error:
         return str(error)
     if not amount:
@@ -237,7 +240,7 @@ def _answered(question: str, unknown: str, names: list[str], before: dict[str, A
             ],
             "new_people": [each for each in new if each != unknown],
         }
-    if question.startswith("This trip is for"):
+    if question.endswith("First names will do."):
         return {"people": names} if names == ["me"] else {"new_people": new}
     if question.startswith(("Who paid", "Who received")):
         return {"payer": names[0]}
