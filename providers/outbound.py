@@ -21,7 +21,7 @@ from providers.services import SERVICES, Service
 from providers.sources.base import SourceError
 from providers.transport import Failure, Reply, exchange
 
-__all__ = ["NeverSent", "Reply", "noting_setbacks", "post_once", "request", "together"]
+__all__ = ["NeverSent", "Reply", "note_setback", "noting_setbacks", "post_once", "request", "together"]
 
 T = TypeVar("T")
 
@@ -59,10 +59,10 @@ def request(
     try:
         reply = _request(SERVICES[service], method.upper(), path, content, timeout, metered)
     except SourceError:
-        _note_setback(service)
+        note_setback(service)
         raise
     if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
-        _note_setback(service)
+        note_setback(service)
     return reply
 
 
@@ -207,7 +207,8 @@ def _asked_pause(outcome: Reply | Failure) -> float | None:
     return max((moment.replace(tzinfo=moment.tzinfo or UTC) - timezone.now()).total_seconds(), 0)
 
 
-def _note_setback(service: str) -> None:
+def note_setback(service: str) -> None:
+    """A source calls this too, for a failure that only the body of a reply shows."""
     if (setbacks := _setbacks.get()) is not None:
         setbacks.append(service)
 

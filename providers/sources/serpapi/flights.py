@@ -62,6 +62,8 @@ def _search(query: FlightQuery, params: Json, lookups: int) -> list[FlightOffer 
         found = [answer for answer in answers if not isinstance(answer, SourceError)]
         if not found:
             raise min(errors, key=lambda error: not isinstance(error, QuotaSpent))
+        if errors:
+            outbound.note_setback(_api.NAME)
         offers = [offer for trips, _ in found for offer in trips]
         unreadable += sum(count for _, count in found)
         remarks = _coverage(len(options), len(found), errors)
