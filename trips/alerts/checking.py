@@ -32,7 +32,7 @@ Outcome = Watch.Outcome
 
 
 def check_prices(*, seconds: float = MOST_SECONDS) -> Counter[str]:
-    """Counts the watches by outcome, and the "drops" and "emails". Safe to repeat, and to run twice at once."""
+    """Counts the watches by outcome, and the "drops" and "emails". Safe to run twice, even at once."""
     watching.tidy(Watch.objects.all())
     run, deadline = _Run(), time.monotonic() + seconds
     due = watching.running().filter(due_at__lte=timezone.now()).values("source", "search_key")

@@ -13,7 +13,7 @@ class WatchForm(forms.Form):
         help_text=f"For everyone, in all. Leave it empty to hear of any drop of {WORTH_TELLING}% or more.",
         widget=forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"}),
     )
-    by_email = forms.BooleanField(required=False, label="Email me too")
+    by_email = forms.BooleanField(required=False, label="Email me too", template_name="forms/tick.html")
 
     def __init__(self, currency: str, *args: Any, **options: Any) -> None:
         super().__init__(*args, auto_id="watch_%s", **options)

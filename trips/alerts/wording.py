@@ -29,9 +29,9 @@ def headline(drop: Drop) -> str:
 def news(drop: Drop) -> str:
     watch = drop.watch
     was, now = watch.money(drop.previous_amount), watch.money(drop.amount)
-    basis = "an estimate from" if watch.offer.receipt.estimated else "on"
+    basis = "estimated" if watch.offer.receipt.estimated else "quoted"
     told = (
-        f"{headline(drop)} for {words.party(watch.offer.party)}, {basis} {label_of(watch.source)}. "
+        f"{headline(drop)} for {words.party(watch.offer.party)}, as {basis} through {label_of(watch.source)}. "
         f"That is {price(watch, was - now)} less than {price(watch, was)}."
     )
     return f"{told} Your target was {price(watch, watch.target)}." if watch.target else told
@@ -42,7 +42,7 @@ def setback(watch: Watch) -> str:
     source = label_of(watch.source)
     reasons: dict[str, str] = {
         Watch.Outcome.NOT_FOUND: f"Not found at the last check: {source} didn't list it on the same terms.",
-        Watch.Outcome.FAILED: f"{source} couldn't be asked, or didn't answer in full. Voyager will try again.",
+        Watch.Outcome.FAILED: f"{source} gave no full answer at the last attempt. Voyager will try again.",
         Watch.Outcome.WAITING: f"The next check is waiting: price alerts have used their share of {source} "
         "searches for now.",
     }
