@@ -31,7 +31,8 @@ def news(drop: Drop) -> str:
     was, now = watch.money(drop.previous_amount), watch.money(drop.amount)
     basis = "estimated" if watch.offer.receipt.estimated else "quoted"
     told = (
-        f"{headline(drop)} for {words.party(watch.offer.party)}, as {basis} through {label_of(watch.source)}. "
+        f"{headline(drop)} for {words.party(watch.offer.party)}, "
+        f"as {basis} through {label_of(watch.source)}. "
         f"That is {price(watch, was - now)} less than {price(watch, was)}."
     )
     return f"{told} Your target was {price(watch, watch.target)}." if watch.target else told
