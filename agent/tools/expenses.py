@@ -70,7 +70,7 @@ def record_expense(context: ToolContext, arguments: RecordExpense) -> ToolResult
     asked = takewhile(lambda turn: turn.asked or "?" in turn.reply, turns[1:])
     said = "\n".join([context.message, *(each.message for each in asked if not _made_in(each))])
     money, mentions = _as_said(context, said, arguments.amount, arguments.currency)
-    for part in arguments.parts if arguments.split == Split.EXACT else ():
+    for part in arguments.parts if arguments.split == "exact" else ():
         _as_said(context, said, part, money.currency)
     if arguments.day and abs(arguments.day.year - context.today.year) > 5:
         raise PlanError("Nothing was recorded: check the year.")
@@ -174,7 +174,7 @@ def _as_said(context: ToolContext, said: str, amount: Decimal, currency: str | N
 
 def _title(arguments: RecordExpense) -> str:
     what = " ".join(arguments.what.split()) or arguments.kind
-    return "" if arguments.kind == Kind.PAYMENT else what[0].upper() + what[1:]
+    return "" if arguments.kind == "payment" else what[0].upper() + what[1:]
 
 
 def _refunded(context: ToolContext, arguments: RecordExpense) -> Expense | None:
@@ -183,7 +183,7 @@ def _refunded(context: ToolContext, arguments: RecordExpense) -> Expense | None:
     def stems(title: str) -> set[str]:
         return {word.removesuffix("s") for word in re.findall(r"\w+", title.casefold())} - {"the", "our"}
 
-    if arguments.kind != Kind.REFUND or not (wanted := stems(arguments.what)):
+    if arguments.kind != "refund" or not (wanted := stems(arguments.what)):
         return None
     found = [
         each for each in context.access.trip.expenses.filter(kind=Kind.EXPENSE) if wanted <= stems(each.title)
@@ -209,9 +209,9 @@ def _with_people(
     if not arguments.people and (entry.kind == Kind.PAYMENT or not is_alone):
         raise Question(TO_WHOM if entry.kind == Kind.PAYMENT else FOR_WHOM)
     ids = [each.pk for each in company.several(arguments.people or [ME])]
-    if arguments.split == Split.EQUAL and not arguments.parts:
+    if arguments.split == "equal" and not arguments.parts:
         return replace(entry, weights=dict.fromkeys(ids, Decimal(1)))
-    if arguments.split == Split.EQUAL or not len(set(ids)) == len(arguments.people) == len(arguments.parts):
+    if arguments.split == "equal" or not len(set(ids)) == len(arguments.people) == len(arguments.parts):
         raise PlanError(
             "Nothing was recorded: an unequal split needs each person by name, and a part for each."
         )

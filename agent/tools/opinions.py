@@ -10,7 +10,6 @@ from pydantic import Field
 
 from agent.privacy import redactor  # the module, which may be the one importing the tools
 from agent.privacy.spans import MARKS, PASSENGER, Kind
-from agent.tools.arguments import Name
 from agent.tools.base import ToolContext, ToolResult, tool
 from agent.tools.quoting import literal
 from agent.tools.reports import reported
@@ -21,7 +20,7 @@ from trips.opinions.votes import Contest
 from trips.planning import words
 from trips.planning.matching import name_key
 from trips.planning.plan import Plan, PlanError
-from trips.planning.updates import Arguments
+from trips.planning.updates import Arguments, Name
 
 MOST_COMMENTS = 30
 MOST_OPTIONS = 8

@@ -83,9 +83,9 @@ def _give_up_trips(user: User, heirs: Mapping[str, int | None]) -> dict[str, Use
         try:
             if access.is_shared and trip_id not in heirs:
                 raise PlanError("Someone has just joined it. Choose what becomes of it.")
-            if heirs.get(trip_id) is None:
+            if (heir_id := heirs.get(trip_id)) is None:
                 changes.delete(access)
-            elif heir := User.objects.filter(pk=heirs[trip_id]).first():
+            elif heir := User.objects.filter(pk=heir_id).first():
                 members.hand_over(access, heir)
                 handed_over[trip_id] = heir
             else:
