@@ -16,7 +16,8 @@ class WatchForm(forms.Form):
     by_email = forms.BooleanField(required=False, label="Email me too", template_name="forms/tick.html")
 
     def __init__(self, currency: str, *args: Any, **options: Any) -> None:
-        super().__init__(*args, auto_id="watch_%s", **options)
+        super().__init__(*args, **options)
+        self.auto_id = "watch_%s"
         self.currency = currency
         self.fields["target"].label = f"Target price in {currency}"
 

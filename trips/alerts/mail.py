@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
 from django.urls import reverse
 from django.utils import timezone
 
@@ -73,7 +74,7 @@ def _send(drop: Drop, message: EmailMessage) -> bool:
     return True
 
 
-def _message(drop: Drop, connection: object) -> EmailMessage:
+def _message(drop: Drop, connection: BaseEmailBackend) -> EmailMessage:
     watch, site = drop.watch, settings.VOYAGER_SITE_URL
     unsubscribe = unsubscribe_url(watch.user)
     paragraphs = [
