@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.utils.dateformat import format as date_format
 from django.views.decorators.debug import sensitive_variables
 
 from trips.accounts.limits import allow
@@ -51,7 +52,9 @@ class DeletionForm(PasswordForm):
                 if member.user.is_active
             ]
             self.fields[trip.pk] = forms.ChoiceField(
-                label=f"{trip.title}, from {trip.starts_on:%d %b %Y}" if trip.starts_on else trip.title,
+                label=f"{trip.title}, from {date_format(trip.starts_on, 'j M Y')}"
+                if trip.starts_on
+                else trip.title,
                 choices=[("", "Choose…"), *heirs, (DELETE, "Delete it for everyone, with its expenses")],
                 help_text=_OTHERS_BOOKED
                 if standing_bookings().filter(trip=trip).exclude(traveller=user)

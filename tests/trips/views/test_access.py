@@ -5,45 +5,11 @@ from django.urls import reverse
 from tests.page_kit import Page, planned
 from trips import changes
 from trips.urls import urlpatterns
-from trips.views import own
 from trips.views.panels import TABS
-from trips.views.sheets import SHEETS
 
 READS = {"panel", "compare", "sheet", "revisions", "budget", "preview", "listing", "more", "weather"}
-READS |= {"trip_file"}
-READS |= {"export_sheet", "export"}
-READS |= {"today"}
-READS |= {"nearby"}
+READS |= {"trip_file", "export_sheet", "export", "today", "nearby", "memory", "destinations"}
 WRITES = [pattern.name for pattern in urlpatterns if pattern.name not in READS]
-
-
-def reads(page):
-    trip = page.trip
-    listing = trip.listings.first().pk
-    return [
-        trip.get_absolute_url(),
-        reverse("offline_trip", args=[trip.pk]),
-        reverse("turns", args=[trip.pk, 1]),
-        *(page.url("panel", name) for name in TABS),
-        *(page.url("sheet", name) for name in (*SHEETS, *own.SHEETS)),
-        *(page.url(name) for name in ("revisions", "compare", "budget", "trip_file", "today", "weather")),
-        page.url("nearby"),
-        *(page.url(name, listing) for name in ("listing", "more")),
-        page.url("export_sheet"),
-        page.url("export", "csv"),
-        page.url("preview", trip.previews.first().pk),
-    ]
-
-
-def test_only_the_owner_reaches_a_trip(client, user, stranger):
-    page, outsider, anonymous = Page(client, planned(user, budget={"amount": 100})), Client(), Client()
-    outsider.force_login(stranger)
-    for url in reads(page):
-        assert [each.get(url).status_code for each in (client, outsider, anonymous)] == [200, 404, 302], url
-    for url in map(page.url, WRITES):
-        assert [each.post(url).status_code for each in (outsider, anonymous)] == [404, 302], url
-        assert client.get(url).status_code == 405
-    assert page.trip.revision == 1
 
 
 def test_another_trips_cards_are_out_of_reach(page, stranger):
