@@ -67,7 +67,7 @@ _OF_THE_TRIP = r"hotel|flights?|room|stay|trip|plan|included|open|we|our"
 _DAY_QUESTION = r"what(?:'s| is| are we| am i| do we| have we)|show(?: me)?|what happens"
 _WHAT_IF = (
     r"what if|what would (?:happen|it cost|change) (?:if|to)"
-    r"|how much (?:more |less |extra )?(?:would it (?:be|cost) |is it )?(?:if|to)|suppose"
+    r"|how much (?:more |less |extra )?(?:would it (?:be|cost) |is it )?(?:if|to)|suppose(?! to)"
     r"|would it be cheaper (?:if|to)"
 )
 _WAS = (
