@@ -171,6 +171,9 @@ class Notice(models.Model):
     recipient = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", help_text="Empty for everyone."
     )
+    about = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", help_text="Whom it names."
+    )
     speaker = models.CharField(max_length=60)
     text = models.TextField(help_text="Plain text.")
     tab = models.CharField(max_length=20, blank=True, help_text="Where on the trip's page to go next.")

@@ -13,10 +13,23 @@ MAX_CHARS = 3000
 
 
 @transaction.atomic
-def post(trip_id: str, text: str, *, to: User | None = None, speaker: str = "Voyager", tab: str = "") -> None:
-    """Plain text, for `to` alone or else for every member. `tab` names a tab of the trip's page."""
+def post(
+    trip_id: str,
+    text: str,
+    *,
+    to: User | None = None,
+    about: User | None = None,
+    speaker: str = "Voyager",
+    tab: str = "",
+) -> None:
+    """Plain text, for `to` alone or else for every member. `tab` names a tab of the trip's page.
+
+    One that names a member gives them as `about`, so that it goes with their account.
+    """
     text = Truncator(text.replace("\0", "")).chars(MAX_CHARS)
-    notice = Notice.objects.create(trip_id=trip_id, recipient=to, speaker=speaker, text=text, tab=tab)
+    notice = Notice.objects.create(
+        trip_id=trip_id, recipient=to, about=about, speaker=speaker, text=text, tab=tab
+    )
     events.publish(trip_id, events.NOTICE_POSTED, notice_id=notice.pk)
 
 

@@ -34,7 +34,7 @@ def remove(access: Access, user: User) -> None:
         trip.feeds.filter(user=user).delete()
         Invitation.objects.filter(trip=trip, email__iexact=user.email).revoke()
         _end_what_is_under_way(trip, user, access.user, "Its traveller is no longer on the trip.")
-        _announce(trip, f"{user.display_name} {'left' if is_leaving else 'was removed from'} the trip.")
+        _announce(trip, user, f"{'left' if is_leaving else 'was removed from'} the trip.")
 
 
 def set_role(access: Access, user: User, role: str) -> None:
@@ -49,7 +49,7 @@ def set_role(access: Access, user: User, role: str) -> None:
         membership.save(update_fields=["role"])
         if role == Membership.Role.VIEWER:
             _end_what_is_under_way(trip, user, access.user, "A viewer can't approve this.")
-        _announce(trip, f"{user.display_name} is now {with_article(role)}.")
+        _announce(trip, user, f"is now {with_article(role)}.")
 
 
 def hand_over(access: Access, to_user: User) -> None:
@@ -63,13 +63,13 @@ def hand_over(access: Access, to_user: User) -> None:
         trip.memberships.create(user=access.user, role=Membership.Role.EDITOR)
         # The old owner knows their links, and could come back by one after being removed.
         Invitation.objects.filter(trip=trip).revoke()
-        _announce(trip, f"{access.user.display_name} handed the trip over to {to_user.display_name}.")
+        _announce(trip, to_user, "now owns the trip.")
 
 
 def add(trip: Trip, user: User, role: str) -> None:
     """For an invitation that is being accepted, under the trip's lock."""
     trip.memberships.create(user=user, role=role)
-    _announce(trip, f"{user.display_name} joined the trip as {with_article(role)}.")
+    _announce(trip, user, f"joined the trip as {with_article(role)}.")
 
 
 def with_article(role: str) -> str:
@@ -90,7 +90,7 @@ def _end_what_is_under_way(trip: Trip, user: User, actor: User, why: str) -> Non
         audit.move(proposal, Proposal.Status.DECLINED, actor, outcome=f"Withdrawn. {why}")
 
 
-def _announce(trip: Trip, text: str) -> None:
+def _announce(trip: Trip, member: User, news: str) -> None:
     """Every open page draws again for its reader's role, which closes the socket of one who has none."""
     events.publish(trip.pk, events.TRIP_CHANGED)
-    notices.post(trip.pk, text)
+    notices.post(trip.pk, f"{member.display_name} {news}", about=member)

@@ -71,7 +71,7 @@ def delete_account(user: User, heirs: Mapping[str, int | None]) -> None:
             news = "A member deleted their account."
             if heir := handed_over.get(trip_id):
                 news = f"The owner deleted their account, and the trip is now {heir.display_name}'s."
-            notices.post(trip_id, news)
+            notices.post(trip_id, news, about=heir)
         for trip_id in trip_ids:
             events.publish(trip_id, events.TRIP_CHANGED)
 

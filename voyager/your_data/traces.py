@@ -1,6 +1,5 @@
 """What deleting an account's row would leave behind: copies of its name, its address and its words."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import count
@@ -16,7 +15,7 @@ from providers.models import Usage
 from trips.accounts.models import User
 from trips.bookings.models import AuditEntry, Booking, Proposal, dump_items
 from trips.expenses.models import Person
-from trips.models import Notice, Trip
+from trips.models import Trip
 from trips.opinions.models import Comment
 from trips.searches import payer_for
 from trips.sharing.models import Invitation
@@ -52,7 +51,6 @@ def erase_from_the_admin_log(user: User) -> None:
 
 
 def erase(user: User, trip_ids: Collection[str]) -> None:
-    _erase_announcements(user, trip_ids)
     _anonymise_expenses(user)
     _anonymise_deals(user)
     Comment.objects.filter(author=user).delete()
@@ -62,15 +60,6 @@ def erase(user: User, trip_ids: Collection[str]) -> None:
     invitations.revoke()
     invitations.update(email="")
     Usage.objects.filter(payer=payer_for(user.pk).id).delete()  # the month's total is a row of its own
-
-
-def _erase_announcements(user: User, trip_ids: Collection[str]) -> None:
-    """Such as "Ana joined the trip", under any name that they are known to have had."""
-    names = {user.display_name, user.email.partition("@")[0]}
-    names.update(Person.objects.filter(user=user).values_list("name", flat=True))
-    named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
-    announcements = Notice.objects.filter(trip__in=trip_ids, recipient=None)
-    announcements.filter(pk__in=[each.pk for each in announcements if named.search(each.text)]).delete()
 
 
 def _anonymise_expenses(user: User) -> None:
