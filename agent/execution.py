@@ -16,7 +16,7 @@ from agent import tools
 from agent.engines.base import Asked, Engine, EngineError, ToolReply, TurnContext
 from agent.engines.claude import ClaudeEngine
 from agent.engines.claude.history import History
-from agent.engines.offline import OfflineEngine
+from agent.engines.offline.engine import OfflineEngine
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
 from agent.loop import Event, Said, ToolFinished, ToolStarted, converse

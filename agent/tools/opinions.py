@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from agent.privacy import redactor  # the module, which may be the one importing the tools
+from agent.privacy.redactor import Redactor
 from agent.privacy.spans import MARKS, PASSENGER, Kind
 from agent.tools.base import ToolContext, ToolResult, tool
 from agent.tools.quoting import literal
@@ -145,7 +145,7 @@ def _comments(context: ToolContext, arguments: GetOpinions) -> ToolResult:
 def _redacted(said: Sequence[Comment], context: ToolContext) -> dict[int, str]:
     """Each as a message by its author would be. The runner goes on to remove the asker's passengers."""
     redactors = {
-        author: redactor.Redactor.of(author, context.plan) if author else redactor.Redactor({}, context.plan)
+        author: Redactor.of(author, context.plan) if author else Redactor({}, context.plan)
         for author in {comment.author for comment in said}
     }
 
