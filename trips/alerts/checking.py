@@ -4,7 +4,6 @@ import logging
 import time
 from collections import Counter
 from datetime import timedelta
-from functools import partial
 
 from django.db import transaction
 from django.db.models import F, Min, QuerySet
@@ -18,6 +17,7 @@ from providers.sources.serpapi.flights import MOST_LOOKUPS
 from trips import events, notices
 from trips.alerts import comparing, mail, watching, wording
 from trips.alerts.models import Watch
+from trips.locking import locked
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +73,8 @@ class _Run:
         for watch in watches:
             # What is missing from part of an answer may well be in the rest.
             if is_whole or comparing.price_of(watch.offer, result.offers):
-                self._record(watch.pk, result)
+                with locked(watch.trip_id):
+                    self._record(watch.pk, result)
             else:
                 self._put_off([watch], Outcome.FAILED)
         return None
@@ -95,7 +96,6 @@ class _Run:
         Watch.objects.filter(pk__in=[watch.pk for watch in watches]).update(outcome=outcome, due_at=due_at)
         self.counts[outcome] += len(watches)
 
-    @transaction.atomic
     def _record(self, watch_id: int, result: Result) -> None:
         """The price, the drop and its notice are saved together or not at all."""
         watch = watching.running().select_for_update(of=["self"]).filter(pk=watch_id).first()
@@ -112,7 +112,7 @@ class _Run:
                 self._weigh(watch)
         watch.save()
         self.counts[watch.outcome] += 1
-        transaction.on_commit(partial(events.publish, watch.trip_id, events.TRIP_CHANGED))
+        events.publish(watch.trip_id, events.TRIP_CHANGED)
 
     def _weigh(self, watch: Watch) -> None:
         if watch.last_price <= comparing.bar(watch):
@@ -134,8 +134,8 @@ class _Run:
 def _claim(equal: QuerySet[Watch]) -> bool:
     """Whether this job is the one to make their search."""
     now = timezone.now()
-    locked = list(equal.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
-    return bool(Watch.objects.filter(pk__in=locked, due_at__lte=now).update(due_at=now + CLAIMED_FOR))
+    held = list(equal.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
+    return bool(Watch.objects.filter(pk__in=held, due_at__lte=now).update(due_at=now + CLAIMED_FOR))
 
 
 def _forget_the_oldest(watch: Watch) -> None:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
-from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -17,6 +16,7 @@ from trips import events, notices
 from trips.access import Access
 from trips.accounts.models import User
 from trips.alerts.models import OFFER, Watch, Watchable
+from trips.locking import locked
 from trips.models import Trip
 from trips.planning import words
 from trips.planning.plan import Item, Plan, PlanError
@@ -76,9 +76,10 @@ def start(
         raise PlanError(reason)
     if access.trip.status == Trip.Status.ARCHIVED:
         raise PlanError("This trip is archived. Bring it back to watch its prices.")
-    with transaction.atomic():
-        User.objects.select_for_update().get(pk=access.user.pk)  # so that two at once can't pass the limit
-        tidy(Watch.objects.filter(user=access.user))
+    with locked(access.trip.pk):
+        # So that two at once, on different trips, can't pass the limit.
+        User.objects.select_for_update(no_key=True).get(pk=access.user.pk)
+        tidy(access.trip.watches.filter(user=access.user))  # ending another trip's would take its lock too
         watch = find(access, item) or _new(access, item)
         wanted = _target(target, watch, plan)
         if wanted != watch.target:
@@ -101,10 +102,10 @@ def wants_email(user: User) -> bool:
     return user.watches.order_by("pk").values_list("by_email", flat=True).last() is not False
 
 
-@transaction.atomic
 def stop(watch: Watch) -> None:
-    Watch.objects.filter(pk=watch.pk).delete()
-    events.publish(watch.trip_id, events.TRIP_CHANGED)
+    with locked(watch.trip_id):
+        Watch.objects.filter(pk=watch.pk).delete()
+        events.publish(watch.trip_id, events.TRIP_CHANGED)
 
 
 def tidy(watches: QuerySet[Watch]) -> None:
@@ -113,7 +114,8 @@ def tidy(watches: QuerySet[Watch]) -> None:
     watches.filter(Q(ended_at__lt=now - ENDED_KEPT) | ~Q(pk__in=held().values("pk"))).delete()
     for watch in watches.filter(ended_at=None).select_related("user").prefetch_related("trip"):
         if ending := ending_of(watch):
-            _end(watch, ending, now)
+            with locked(watch.trip_id):
+                _end(watch, ending, now)
 
 
 def ending_of(watch: Watch) -> Watch.Ending | None:
@@ -127,7 +129,6 @@ def ending_of(watch: Watch) -> Watch.Ending | None:
     return Watch.Ending.ARCHIVED if watch.trip.status == Trip.Status.ARCHIVED else None
 
 
-@transaction.atomic
 def _end(watch: Watch, ending: Watch.Ending, now: datetime) -> None:
     if not Watch.objects.filter(pk=watch.pk, ended_at=None).update(ended_at=now, ending=ending):
         return
@@ -142,7 +143,8 @@ def _new(access: Access, item: Item) -> Watch:
     offer = item.offer
     assert isinstance(offer, FlightOffer | StayOffer)
     assert offer.price
-    if running().filter(user=access.user).count() >= MOST_WATCHES:
+    theirs = running().filter(user=access.user).prefetch_related("trip")
+    if sum(not ending_of(watch) for watch in theirs) >= MOST_WATCHES:
         raise PlanError(
             f"You can watch {MOST_WATCHES} prices at once. Stop one under Price alerts, in the account menu."
         )

@@ -1,4 +1,5 @@
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -6,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 from django.core.management import call_command
-from django.db import connections
+from django.db import connection, connections
 from django.utils import timezone
 
 from providers import pruning, quota
@@ -20,8 +21,10 @@ from tests.standins.base import Response
 from tests.standins.duffel import TEST_TOKEN, DuffelStandIn
 from tests.trips.alerts.conftest import a_day_passes, book, flight, hotel_costs, next_day, stay, trip_for
 from trips import changes, notices
+from trips.accounts.models import User
 from trips.alerts import checking, comparing, mail, watching
 from trips.alerts.models import Watch
+from trips.locking import locked
 from trips.models import Notice
 from trips.planning.plan import Change, PlanError
 
@@ -141,6 +144,39 @@ def test_equal_watches_and_two_jobs_at_once_make_one_search(access, serpapi, smt
         assert sorted(pool.map(job, range(2))) == [0, 2]
     assert before - serpapi.searches_left == 1
     assert sorted(message["To"] for message in smtp.messages) == [stranger.email, access.user.email]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one lock for everything.")
+@pytest.mark.parametrize("action", ["start", "stop", "end", "check"])
+def test_a_watch_waits_for_its_trip_before_it_takes_any_other_lock(access, serpapi, action):
+    """As it must, or deleting the trip or the account at that moment would deadlock with it."""
+    item = stay(access)
+    watch = watching.start(access, item.id)
+    hotel_costs(serpapi, 10)
+    a_day_passes()
+    if action == "end":
+        changes.apply(access, lambda plan: Change(plan.without([item]), "Removed"))
+    act = {"start": lambda: watching.start(access, item.id), "stop": lambda: watching.stop(watch)}
+
+    def job():
+        try:
+            act.get(action, checking.check_prices)()
+        finally:
+            connections.close_all()
+
+    def is_waiting():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+            return cursor.fetchone()
+
+    with ThreadPoolExecutor() as pool:
+        with locked(access.trip.pk):
+            waiting = pool.submit(job)
+            while not (is_waiting() or waiting.done()):
+                time.sleep(0.05)
+            assert Watch.objects.select_for_update(nowait=True).get()
+            assert User.objects.select_for_update(nowait=True).get()
+        waiting.result()
 
 
 def test_a_crash_or_a_refusal_sends_nothing_twice(access, serpapi, smtp, monkeypatch, caplog):
