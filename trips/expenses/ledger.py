@@ -43,8 +43,8 @@ class Comparison:
 class Ledger:
     def __init__(self, trip: Trip) -> None:
         self._trip = trip
-        self.roster = Roster(trip)
         self.entries = list(trip.expenses.select_related("payer").prefetch_related("shares__person"))
+        self.roster = Roster(trip)  # second, so that it has whoever was added with the newest entry
         self.currency = self.entries[0].ledger_currency if self.entries else trip.stored_plan.currency
         self._costs = [each for each in self.entries if each.kind != Expense.Kind.PAYMENT]
         self._zero = Money.of(0, self.currency)
@@ -89,9 +89,10 @@ class Ledger:
         payments = [each for each in self.entries if each.kind == Expense.Kind.PAYMENT]
         debts = []
         for each in arithmetic.settle(self.balances):
-            own = [payment for payment in payments if payment.payer_id == each.giver]
+            stem = f"settle-{each.giver}-"  # one since edited to another payer still holds its key
+            own = [paid for paid in payments if paid.payer_id == each.giver or paid.key.startswith(stem)]
             last = max(own, key=lambda payment: payment.created_at).pk if own else "first"
-            key = f"settle-{each.giver}-{each.taker}-{each.money.minor_units}-{last}"
+            key = f"{stem}{each.taker}-{each.money.minor_units}-{last}"
             debts.append(Debt(self.roster.get(each.giver), self.roster.get(each.taker), each.money, key))
         return debts
 

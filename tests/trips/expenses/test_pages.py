@@ -49,6 +49,19 @@ def tab(client, user):
     return tab
 
 
+def test_a_debt_can_be_marked_paid_again_once_its_payment_is_edited_to_another_payer(tab):
+    tab.spend()
+    tab.send("add_people", names="Ana")
+    ana, [debt] = tab.ledger.roster.people[-1].pk, tab.ledger.debts
+    paid = {"kind": "payment", "amount": "42", "payer": tab.sam, "taker": tab.me}
+    tab.spend(**paid, key=debt.key)
+    tab.spend(**paid | {"payer": ana}, id=tab.trip.expenses.get(key=debt.key).pk, version=1)
+    tab.spend(amount="42", people=[ana])  # which is what Ana's payment was for
+    [debt] = tab.ledger.debts
+    tab.spend(**paid, key=debt.key)
+    assert not tab.ledger.debts
+
+
 def test_splits_refunds_and_settling(tab):
     tab.spend(key="twice")
     tab.spend(key="twice")
