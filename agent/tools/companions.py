@@ -10,11 +10,18 @@ from trips.access import Access
 from trips.expenses import people
 from trips.expenses.models import Person
 from trips.planning import words
-from trips.planning.plan import Question
+from trips.planning.plan import PlanError, Question
 
 ME, EVERYONE = "me", "everyone"
 _SELF = frozenset({ME, "i", "myself", "you"})
 _NO_NAME = re.compile(r"(?:my|our|the) .*|\[.*|him|her|them|he|she|they|someone", re.IGNORECASE)
+_HEADS = {"both": 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_HEADCOUNT = re.compile(rf"\b({'|'.join(_HEADS)}|\d{{1,2}}) (?:of us|ways)\b")
+
+
+def called(person: Person, me: Person) -> str:
+    """Never the asker's own name, which for an account without one comes from its email address."""
+    return "you" if person == me else person.name
 
 
 class Companions:
@@ -57,7 +64,14 @@ class Companions:
         return list(dict.fromkeys([*self.roster.present, *named]))
 
     def call(self, person: Person) -> str:
-        return "you" if person == self.me else person.name
+        return called(person, self.me)
+
+    def check_headcount(self, message: str) -> None:
+        """Among four people, "both of us" isn't everyone."""
+        counts = {_HEADS.get(each) or int(each) for each in _HEADCOUNT.findall(message.lower())}
+        if counts and len(self.roster.present) not in counts:
+            known = words.listing([self.call(each) for each in self.roster.present])
+            raise Question(f"Who was it for? Costs are shared by {known}. Name those that you mean.")
 
     def _matches(self, name: str) -> list[Person]:
         if name.casefold() in _SELF:
@@ -81,7 +95,12 @@ class Companions:
         spelled = self._spelled(name)
         if _NO_NAME.fullmatch(spelled) or name.casefold() not in self._said:
             raise self._who_is(name)
-        shown = spelled if spelled == name else spelled.split()[0]  # companions get no passport name
+        if spelled != name and self._access.is_shared:
+            raise PlanError(
+                f"Nothing was recorded: {name} is a saved passenger, whose name I keep from the others. "
+                "Add them in the Expenses tab, under a name that everyone may see, then tell me again."
+            )
+        shown = spelled if spelled == name else spelled.split()[0]  # whoever joins gets no passport name
         [person] = people.add(self._access, [shown.title() if shown.islower() else shown])
         self.roster.people.append(person)
         self.added.append(person)

@@ -14,11 +14,11 @@ from agent.guardrail.amounts import amounts_in, in_digits
 from agent.models import Turn
 from agent.tools.arguments import Nothing
 from agent.tools.base import Card, ToolContext, ToolResult, tool
-from agent.tools.companions import ME, Companions
+from agent.tools.companions import EVERYONE, ME, Companions, called
 from providers.money import MAX_AMOUNT, Money
 from trips.expenses import drawing, recording
 from trips.expenses.ledger import Ledger
-from trips.expenses.models import LONGEST_TITLE, Expense
+from trips.expenses.models import LONGEST_TITLE, Expense, Person
 from trips.expenses.people import MOST_PEOPLE, editing
 from trips.planning import words
 from trips.planning.budget import Category
@@ -94,13 +94,15 @@ def record_expense(context: ToolContext, arguments: RecordExpense) -> ToolResult
         with context.writing(), editing(access):
             company = Companions(access, said, arguments.new_people)
             entry = _with_people(entry, arguments, company, original)
+            if EVERYONE in arguments.people:
+                company.check_headcount(context.message)
             expense = _add_once(context, turns[0], entry, mentions)
     except Question as question:
         # Not a failure, so that the offline engine finds these arguments again when the answer comes.
         return ToolResult(str(question), {"recorded": False}, question=str(question))
     return ToolResult(
         _told(expense, company),
-        {"expenses": [_view(expense)]},
+        {"expenses": [_view(expense, company.me)]},
         cards=(Card(kind=drawing.CARD, id=expense.pk),),
     )
 
@@ -121,22 +123,26 @@ def undo_expense(context: ToolContext, arguments: Nothing) -> ToolResult:
 def get_balances(context: ToolContext, arguments: Nothing) -> ToolResult:
     """What has really been spent, who owes what, and how to settle up."""
     ledger = Ledger(context.access.trip)
-    names = {"people": [each.name for each in ledger.roster.present]}
+    me = ledger.roster.of(context.access.user.pk)
+    names = {"people": [called(each, me) for each in ledger.roster.present]}
     if not ledger.entries:
         return ToolResult("No expenses have been recorded yet, so nobody owes anything.", names)
-    debts = [f"- {each.giver.name} owes {each.taker.name} {each.money}" for each in ledger.debts]
+    debts = [
+        f"- {'You owe' if each.giver == me else f'{each.giver.name} owes'} "
+        f"{called(each.taker, me)} {each.money}"
+        for each in ledger.debts
+    ]
     outcome = "To settle up:\n\n" + "\n".join(debts) if debts else "Nobody owes anything."
     return ToolResult(
         f"Spending so far comes to {ledger.spent}. {outcome}",
         {
-            "me": ledger.roster.of(context.access.user.pk).name,
             "people": [
-                {"name": each.person.name, "paid": str(each.paid), "share": str(each.share)}
+                {"name": called(each.person, me), "paid": str(each.paid), "share": str(each.share)}
                 | {"owes" if each.balance.amount < 0 else "is_owed": str(abs(each.balance))}
                 for each in ledger.standings
             ],
             "spent_on": {kind.value: str(spent) for kind, spent in ledger.by_category.items()},
-            "expenses": [_view(each) for each in ledger.entries[:MOST_LISTED]],
+            "expenses": [_view(each, me) for each in ledger.entries[:MOST_LISTED]],
             "not_listed": max(0, len(ledger.entries) - MOST_LISTED),
         },
     )
@@ -255,12 +261,12 @@ def _told(expense: Expense, company: Companions) -> str:
     return " ".join(told)
 
 
-def _view(expense: Expense) -> dict[str, Any]:
+def _view(expense: Expense, me: Person) -> dict[str, Any]:
     return {
         "kind": expense.kind,
         "what": expense.title,
         "day": expense.day.isoformat(),
         "money": str(expense.money),
-        "payer": expense.payer.name,
-        "people": [share.person.name for share in expense.shares.all()],
+        "payer": called(expense.payer, me),
+        "people": [called(share.person, me) for share in expense.shares.all()],
     }

@@ -6,9 +6,12 @@ import pytest
 from agent.engines.offline.lanes import expenses as lane
 from agent.engines.offline.reading import Setting
 from agent.engines.offline.text import Message
+from agent.engines.offline.understanding import understand
 from agent.models import Turn
 from agent.threads import quickly
+from tests.agent.offline.kit import planned
 from tests.agent.turn_kit import rows
+from tests.page_kit import joined
 from tests.standins.claude import Reply, call
 from tests.trips.bookings import kit
 from trips import changes
@@ -36,6 +39,12 @@ def read(text):
         ("I paid sixty MAD for tea for the three of us", "expense 60.00 MAD tea me everyone"),
         ("I paid 9 for churros", "expense 9.00 None churros me "),
         ("I paid the hotel €300 for both of us", "expense 300.00 EUR hotel me everyone"),
+        ("Taxi 25 euros, Sam paid", "expense 25.00 EUR Taxi Sam "),
+        ("€40 for groceries, paid by Ana", "expense 40.00 EUR groceries Ana "),
+        ("dinner €84 paid by me for all of us", "expense 84.00 EUR dinner me everyone"),
+        ("I paid €84 for dinner. Split it 3 ways", "expense 84.00 EUR dinner me everyone"),
+        ("Add €45 for lunch, I paid for everyone", "expense 45.00 EUR lunch me everyone"),
+        ("I lent Sam €50", "payment 50.00 EUR  me Sam"),
     ],
 )
 def test_wordings(text, meant):
@@ -56,10 +65,26 @@ def test_wordings(text, meant):
         "I haven't paid €84 for dinner",
         "I spent $3000 on my last trip",
         "we can spend €900",
+        "I paid $600 for the flight but it was cancelled",
+        "Nobody paid €20 for the taxi",
+        "do I owe tourist tax?",
+        "do I owe anything if I change my flight?",
     ],
 )
 def test_other_messages_are_left_alone(text):
     assert read(text) == []
+
+
+def test_a_question_of_owing_adds_no_activity():
+    steps = understand("do I owe tourist tax?", planned("Barcelona")).steps
+    assert "add_activity" not in [getattr(step, "tool", "") for step in steps]
+
+
+def test_what_would_be_miscounted_is_not_noted():
+    assert read("I paid €84 for dinner and €12 for the taxi") == [lane.ONE_AT_A_TIME]
+    assert read("I paid €60 for the museum for everyone but Sam") == [lane.UNEQUAL]
+    assert read("I paid €120 a night for the hotel") == [lane.NEEDS_A_TOTAL]
+    assert read("Sam owes me €20") == [lane.NOT_A_DEBT]
 
 
 def for_party(access, size):
@@ -91,8 +116,10 @@ async def test_offline_from_dinner_to_settling(chat):
     await say("Sam")
     assert await owed(chat) == {"traveller": "€76", "Sam": "-€88", "Ana": "€12"}
     assert "Deleted" in await say("undo")
-    assert "Sam owes traveller €36" in await say("who owes what?")
+    assert "Sam owes you €36" in await say("who owes what?")
     assert "counts as €" in await say("Sam paid 30 quid for the taxi for me and him")
+    assert "Who was it for?" in await say("I paid €10 for coffee for both of us")
+    assert "€5 each" in await say("me and Ana")
 
 
 async def test_all_of_us_is_never_one_person(chat):
@@ -110,6 +137,15 @@ async def test_a_passenger_s_name_finds_the_person(chat):
     )
     assert name not in turn.reply
     assert await owed(chat) == {"traveller": "-$10", name: "$10"}
+
+
+async def test_a_passenger_s_name_is_not_given_to_companions(chat, stranger):
+    details = (await quickly(kit.passenger_of, chat.access.user)).details
+    await quickly(for_party, chat.access, 3)
+    await quickly(joined, chat.access, stranger, "viewer")
+    turn = await chat.say(f"{details.name} paid €10 for coffee for me", engine="offline")
+    assert "Add them in the Expenses tab" in turn.reply
+    assert details.given_name not in await owed(chat)
 
 
 async def test_claude_records_only_what_was_said_and_only_once(chat, claude):

@@ -277,7 +277,8 @@ _ORDERS: tuple[tuple[str, _Handler], ...] = (
     (r"(?:add(?: in)?|include|schedule|fit in|squeeze in|throw in|put in) (.{1,120}?)", _add),
     (r"((?:dinner|lunch|brunch|breakfast) at (?!\d|noon).{1,100}?)", _wish),
     (
-        r"(?:see|visit|go to|do|take|try|go on|book|have|(?:i|we)(?:'d| would)? (?:like|love|want)|how about"
+        r"(?:see|visit|go to|do(?! (?:i|we) )|take|try|go on|book|have"
+        r"|(?:i|we)(?:'d| would)? (?:like|love|want)|how about"
         r"|what about) (.{1,120}?)",
         _wish,
     ),

@@ -18,6 +18,9 @@ MOST_AT_ONCE = 5
 UNEQUAL = (
     "I can only split equally here, so I noted nothing. For shares or exact amounts, use the Expenses tab."
 )
+ONE_AT_A_TIME = "I noted nothing, because I see more than one amount. Give each a sentence of its own."
+NEEDS_A_TOTAL = "I noted nothing. To record an expense, tell me the whole amount that was paid."
+NOT_A_DEBT = "I work out who owes what, so I noted nothing. Tell me who paid, how much, and for whom."
 
 _NAME = (
     r"\[passenger \d{1,4}\]|\[name\]|(?:my|our) [^\W\d]{2,12}|[^\W\d][\w'-]{0,24}(?: [^\W\d][\w'-]{0,24})??"
@@ -27,9 +30,10 @@ _UNIT = rf"{UNIT}|(?-i:{'|'.join(CURRENCIES)})"  # in capitals, MAD and TRY are 
 _MONEY = rf"(?:(?P<sign>{_UNIT}) ?)?(?P<figure>{_FIGURE})(?: ?(?P<unit>{_UNIT}))?(?!\w)"
 _WHO = rf"(?P<payer>{_NAME})(?:'ve| have| has)?(?: (?:just|also|already))?"
 _PAID = r"(?:paid|payed|spent|covered|bought|picked up|put in)"
-_GAVE = r"(?:paid|payed|repaid|gave|sent|transferred|reimbursed|venmoed)"
+_GAVE = r"(?:paid|payed|repaid|gave|lent|sent|transferred|reimbursed|venmoed)"
 _REST = r"(?P<rest>(?:[ ,].{0,200})?)"
 _ABOUT = r"(?P<what>[^\d,]{2,50}?)"
+_PAID_BY = rf"paid by (?P<payer>{_NAME})"
 _FORMS = (
     ("refund", rf"{_WHO} (?:got|received) (?:a refund of {_MONEY})(?: back)?{_REST}"),
     ("refund", rf"{_WHO} (?:got|received) (?:an? )?{_MONEY} (?:back|refund(?:ed)?){_REST}"),
@@ -40,10 +44,14 @@ _FORMS = (
     ("expense", rf"{_WHO} {_PAID} {_MONEY}{_REST}"),
     ("expense", rf"{_WHO} {_PAID} (?:for )?{_ABOUT}(?:[,:]| for| -| it was|, it was)? {_MONEY}{_REST}"),
     ("expense", rf"{_ABOUT} (?:was|were|cost|came to) {_MONEY},? (?:and )?{_WHO} paid(?: for it)?{_REST}"),
+    ("expense", rf"{_ABOUT}(?:[,:]| was)? {_MONEY},? {_PAID_BY}{_REST}"),
+    ("expense", rf"{_MONEY} (?:for|on) {_ABOUT},? {_PAID_BY}{_REST}"),
+    ("expense", rf"{_ABOUT}[,:]? {_MONEY}, {_WHO} paid{_REST}"),
     ("expense", rf"(?:add|log|record) (?:an )?expense(?::| of)? {_MONEY}{_REST}"),
+    ("expense", rf"(?:add|log|record) {_MONEY} (?:for|on) {_ABOUT}, {_WHO} paid{_REST}"),
     ("expense", rf"(?:paid|spent) {_MONEY}{_REST}"),
 )
-_SENTENCE_END = r"[.!;] |,? and (?=\S{1,24}(?: \d{1,4}\])? (?:paid|spent) \D{0,4}\d)"
+_SENTENCE_END = r"[.!;] (?!split )|,? and (?=\S{1,24}(?: \d{1,4}\])? (?:paid|spent) \D{0,4}\d)"
 _OPENING = r"(?:(?:ok|okay|so|also|and|oh|btw|fyi|hey|please),? ){0,3}"
 _WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WHEN = rf"(?:on |last )?({'|'.join(_WEEK)})|yesterday|last night|today|tonight"
@@ -54,18 +62,22 @@ _EVERYONE = (
 _JOINT = (
     r"(?:^|,? )(?:for|(?:(?:to be )?(?:split|shared)(?: it)?(?: equally| evenly)? )?(between|among|with)) "
 )
-_EVENLY = r",? ?\b(?:split|shared?)(?: it)?(?: equally| evenly| 50/50| (?:\d|two|three|four) ways)?$"
+_EVENLY = r"[,.;]? ?\b(?:split|shared?)(?: it)?(?: equally| evenly| 50/50| (?:\d|two|three|four) ways)?$"
 _ASIDE = r"(?i),? (?:already|earlier|just now|this \w{3,6}ing|in (?:cash|total)|by card|thanks)\b"
-_UNEVENLY = r"\b(?:each|apiece|per person|except|but|shares?|split|owes?|twice|double|half)\b|%"
+_UNEVENLY = r"\b(?:each|apiece|per person|except|shares?|split|owes?|twice|double|half)\b|%"
+_ALL_BUT = r"\b(?:every(?:one|body)|all|us) but\b"
+_NOT_A_TOTAL = r" (?:(?:a|per) (?:day|night|week)|too much|more|less)\b"
+_ANOTHER_AMOUNT = rf"(?<!\w)(?:{_UNIT}) ?\d|\d ?(?:{_UNIT})(?!\w)|\band \d[\d.,]{{0,12}} (?:for|on)\b"
+_OF_A_SELLER = r"\b(?:airline|hotel|booking|desk|check[ -]?(?:in|out)|cancel\w*|change|fees?|tax(?:es)?)\b"
 _PLANNING = (
     r"\b(?:budget|plan|find|search|book|want|need|should|can|please"
     r"|add|remove|change|last (?:year|time|trip)|bought \w* ?flights?)\b"
 )
 _BALANCES = (
     r"who (?:still )?owes|(?:what|how much) (?:do|does) \S{1,24}(?: \S{1,24})?(?: still)? owe"
-    r"|do i (?:still )?owe"
+    r"|do i (?:still )?owe|does \S{1,24}(?: \d{1,4}\])? (?:still )?owe|what(?:'s| is) my balance"
     r"|(?:what|how much) am i owed|settle up|are we (?:all )?(?:even|square|settled)(?= ?\??$)"
-    r"|(?:how much|what) (?:have|did) (?:we|i) (?:\w{1,10} )?spen[td]"
+    r"|(?:how much|what) (?:(?:have|did) (?:we|i)|has \S{1,24}) (?:\w{1,10} )?spen[td]"
     r"|who(?: has|'s)? paid (?:for )?what"
     r"|(?:show|list|what are)(?: me)? (?:the |our |my )?(?:balances|expenses)"
     r"|^(?:balances|expenses)(?= ?\??$)"
@@ -96,10 +108,13 @@ def read(message: Message, setting: Setting) -> list[Step]:
 
 
 def _sentence(text: str, setting: Setting) -> Step | None:
-    if Message(text).says(_BALANCES) and not re.search(r"(?i)\b(?:airline|hotel|cancel\w*|fees?)\b", text):
+    if Message(text).says(_BALANCES) and not re.search(_OF_A_SELLER, text, re.IGNORECASE):
         return Call("get_balances")
-    if "?" in text or re.search(_PLANNING, re.sub(r"(?i)^add\b", "", text), re.IGNORECASE):
+    if "?" in text or re.search(_PLANNING, re.sub(r"(?i)^(?:please )?add\b", "", text), re.IGNORECASE):
         return None
+    owing = re.fullmatch(rf"(?i)({_NAME})(?: still)? owes? ({_NAME}) {_MONEY}{_REST}", text)
+    if owing and _names(owing[1]) and _names(owing[2]):
+        return NOT_A_DEBT
     when = re.search(rf"(?i),? ?\b(?:{_WHEN})\b(?:'s)?,?", text)
     text = (text.replace(when[0], "", 1) if when else text).strip()
     for kind, form in _FORMS:
@@ -119,12 +134,18 @@ def _record(kind: str, said: dict[str, str], setting: Setting) -> Step | None:
         return None
     rest, evenly = re.subn(_EVENLY, "", re.sub(_ASIDE, "", said["rest"]), flags=re.IGNORECASE)
     what, people = _what_and_who(f"{said.get('what', '')}{rest}", payers)
-    if re.search(_UNEVENLY, what, re.IGNORECASE):
+    if re.search(f"{_UNEVENLY}|{_ALL_BUT}", what, re.IGNORECASE):
         return UNEQUAL
+    if re.match(_NOT_A_TOTAL, said["rest"], re.IGNORECASE):
+        return NEEDS_A_TOTAL
+    if re.search(r"(?i)\bbut\b", what):
+        return None
+    if re.search(_ANOTHER_AMOUNT, what, re.IGNORECASE):
+        return ONE_AT_A_TIME
     unit = (said["unit"] or said["sign"]).lower()
     if len(what.split()) > 7 or "," in what or not (unit or what or people or takers):
         return None
-    if not unit and not re.match(r"$|,| (?:for|on|at|back|in|to)\b", said["rest"], re.IGNORECASE):
+    if not unit and not re.match(r"$|,| (?:for|on|at|back|in cash|to)\b", said["rest"], re.IGNORECASE):
         return None  # "I spent 3 days in Rome"
     currency, figure = code_of(unit, setting), said["figure"]
     try:
@@ -194,7 +215,7 @@ def _is_someone(name: str, capitals: bool) -> bool:
         return False
     if name[0].isupper() and first in ("will", "may"):
         return True
-    return first not in FILLER | {"back", "never", "who"} and (
+    return first not in FILLER | {"back", "never", "who", "nobody", "somebody"} and (
         name[0].isupper() or not (capitals or first in ORDINARY)
     )
 
