@@ -49,6 +49,8 @@ def in_short(step):
         "stop watching the flight": ["stop_watching fare"],
         "cancel my price alerts": ["stop_watching fare", "stop_watching stay"],
         "don't tell me if the hotel price drops": ["stop_watching stay"],
+        "unsubscribe from price alerts": ["stop_watching fare", "stop_watching stay"],
+        "stop the alerts": ["stop_watching fare", "stop_watching stay"],
         "what prices am I watching?": ["get_watches"],
         "tell me if the flight drops by $50": [alerts.TWO_WAYS],
         "tell me if the hotel drops 10%": [alerts.TWO_WAYS],

@@ -174,6 +174,15 @@ def test_wordings(text, step):
         "everyone likes museums",
         "pick the cheapest hotel",
         "add the most popular sight",
+        "add a beach day, everyone wants to swim",
+        "my family prefers direct flights, so pick a direct flight",
+        "book the flight, everyone has picked their dates",
+        "what do most people like to do in Rome?",
+        "find a hotel with good comments",
+        "I need to be back by 16 May to vote",
+        "Lisbon was voted best city, let's go there",
+        "give me wheelchair access",
+        "my parents will join and share with us",
     ],
 )
 def test_other_requests_are_left_alone(text):

@@ -16,7 +16,10 @@ NOTHING_TO_WATCH = (
 )
 TWO_WAYS = f"I can watch for a target price, or for any drop of {WORTH_TELLING}% or more. Ask for either."
 
-_ALERTS = r"(?:price|fare)(?: drop)? (?:alerts?|watch(?:es)?|notifications?|tracking)"
+_ALERTS = (
+    r"(?:price|fare)(?: drop)? (?:alerts?|watch(?:es)?|notifications?|tracking)"
+    r"|(?<=stop the )alerts|my alerts"
+)
 _TELL = (
     r"(?:tell|alert|notify|e-?mail|ping|message|warn|text) (?:me|us)|let (?:me|us) know"
     r"|(?:send|give) (?:me|us) an? (?:alert|e-?mail|heads[ -]up|shout)|(?:like|want) to (?:know|hear)"
@@ -30,7 +33,7 @@ _FALLS = (
 )
 _WATCH = r"watch(?:ing)?|track(?:ing)?|monitor(?:ing)?|keep(?:ing)? (?:an eye|tabs) on"
 _PRICE = r"prices?|costs?|rates?"
-_STOP = r"stop|quit|cancel|remove|delete|end|turn off|switch off|no more|no longer|don't|unwatch"
+_STOP = r"stop|quit|cancel|remove|delete|end|turn off|switch off|no more|no longer|don't|unwatch|unsubscribe"
 _LISTING = r"what|what's|which|show|list|any|see"
 _OTHER_WORDS = """a an any ever set up create add put start make by or less more than down goes gets cheaper
     lower total all out there there's anymore s telling alerting emailing about alert alerts either"""

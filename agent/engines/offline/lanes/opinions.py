@@ -24,8 +24,9 @@ _ORDER = (
 )
 _TRIP = r"(?:this|it|(?:this|the|my|our) (?:trip|plans?|itinerary|link|holiday))"
 _SHARING = re.compile(
-    rf"{_ORDER}(?:share {_TRIP}(?= with| to| please|[.?!]|$)|share(?= with |[.?!]?$)|invite \S"
-    r"|send (?:[\w']{1,20} ){0,3}(?:an? |the )?invit(?:e|ation)|give (?:[\w']{1,20} ){1,3}access"
+    rf"{_ORDER}(?:share {_TRIP}(?= with| to| please|[.?!]|$)|share(?= with (?!us|me\b)|[.?!]?$)"
+    r"|invite \S"
+    r"|send (?:[\w']{1,20} ){0,3}(?:an? |the )?invit(?:e|ation)|give (?!me |us )(?:[\w']{1,20} ){1,3}access"
     rf"|let (?!me |us )(?:[\w']{{1,20}} ){{1,3}}(?:see|view|edit|join) {_TRIP}(?= too|[.?!]|$)"
     r"|(?:add|make) (?:[\w'@.\[\]]{1,40} ){1,3}(?:as )?an? (?:editor|viewer|member|collaborator))"
 )
@@ -34,36 +35,42 @@ _SPEAKING = re.compile(
     r"|(?:add|leave|post|write|cast|delete|remove) (?:a|my) (?:comment|vote)\b)"
 )
 _GROUP = (
-    r"(?:every(?:one|body)(?: else)?|the (?:others|group|rest|majority)|most(?: of us| people)?|we all"
+    r"(?:every(?:one|body)(?: else)?|the (?:others|group|rest|majority)|most(?: of us)?|we all"
     r"|all of us|(?:my|our) (?:friends|family|companions))"
 )
 _FAVOURED = (
     rf"{_GROUP} (?:has |have )?(?:liked?|likes|prefer(?:s|red)?|voted|chose|picked|wants|wanted)"
-    r"|we (?:voted|liked (?:the )?(?:most|best))"
-    r"|(?:most|more|top|highest|best)[ -](?:votes|voted|liked|likes)"
+    r"|we (?:voted|liked (?:the )?(?:most|best))|most people (?:voted|liked|chose|picked)"
+    r"|(?:most|more|top|highest)[ -](?:votes|voted|liked|likes)|best[ -]liked"
     r"|(?:group's|everyone's) fav\w{4,7}|popular (?:with|among) (?:us|the group)|w[oi]ns? the vote"
     r"|winning (?:hotel|stay|flight|option|one)|the winner|(?:is|'s) winning"
 )
-_VOTES = r"vot(?:es?|ed|ing)|tally"
+_ASKING = r"^(?:so |and )?(?:which|what|who|how|has|have|did)\b"
+_VOTES = rf"votes|tally|(?:the|our) vot(?:e|ing)|{_ASKING}.{{0,60}}(?<!best)[ -]vot(?:e|ed|ing)"
 _SAID = (
-    rf"what(?:'s| did| do| does| has| have| is| are) (?:{_GROUP}|we)"
+    rf"what(?:'s| did| do| does| has| have| is| are) (?:{_GROUP}|we(?! think))"
     r" (?:say|said|saying|think|thought|written)"
     r"|(?:did|has) any(?:one|body) (?:say|said|mention\w{0,2})|comment(?:s|ed)|any comment"
     r"|(?:the others'|everyone's|group's) (?:opinions?|thoughts|feedback)"
 )
-_PICKING = re.compile(rf"{_ORDER}(?:pick|select|choose|take|use|add|book|go (?:with|for)|switch to)\b")
+# The thing picked must itself be the favourite: "use the train, we all prefer it" only gives a reason.
+_PICKING = re.compile(
+    rf"{_ORDER}(?:pick|select|choose|take|use|add|book|go (?:with|for)|switch to) (?!an? )"
+    rf"(?:(?:(?!\b(?:because|since|as)\b)[^,;.!?]){{0,60}}\b(?:{_FAVOURED})\b|(?:it|that(?: one)?)[.!]?$)"
+)
 _KINDS = {
     "stay": r"hotels?|stays?|hostels?|apartments?|accommodation|rooms?",
     "flight": r"flights?|airlines?|fares?",
     "experience": r"things?(?: to do)?|activit(?:y|ies)|sights?|attractions?|experiences?|restaurants?",
 }
-_PLANNING = rf"{NUMBER}[ -](?:days?|nights?|weeks?)|plan (?:a|me|us)|trip to"
+_PLANNING = rf"{NUMBER}[ -](?:days?|nights?|weeks?)|plan (?:a|me|us)|trip to|{NUMBER} adults"
+_NOT_THE_MEMBERS = r"tripadvisor|google|online|reviews?|(?:good|great|positive|bad|guests?'?) comments"
 
 
 def read(message: Message, setting: Setting) -> list[Step]:
-    if message.says(_PLANNING):
+    if message.says(_PLANNING) or message.says(_NOT_THE_MEMBERS):
         return []
-    if _SHARING.search(message.lower) and not message.says(r"rooms?|beds?|costs?|bill"):
+    if _SHARING.search(message.lower) and not message.says(r"rooms?|beds?|costs?|bill|wheelchair"):
         return [HOW_TO_SHARE]
     kind = next((kind for kind, pattern in _KINDS.items() if message.says(pattern)), None)
     is_favoured = message.says(_FAVOURED)
@@ -73,7 +80,7 @@ def read(message: Message, setting: Setting) -> list[Step]:
         return _pick(message, setting, kind)
     if message.says(_SAID):
         return _comments(message, setting, kind)
-    if message.says(_VOTES) or (is_favoured and re.match(r"(?:so |and )?(?:which|what|who)", message.lower)):
+    if message.says(_VOTES) or (is_favoured and re.match(_ASKING, message.lower)):
         return [Call("get_opinions", _given(only="votes", kind=kind, about=_place(message, setting)))]
     return []
 
