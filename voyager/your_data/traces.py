@@ -54,7 +54,7 @@ def erase(user: User, trip_ids: Collection[str]) -> None:
     _anonymise_expenses(user)
     _anonymise_deals(user)
     Comment.objects.filter(author=user).delete()
-    # Companions' histories with Claude hold copies of their messages. The next turn starts another.
+    # Companions' histories with Claude may quote their comments. The next turn starts another.
     Epoch.objects.filter(trip__in=trip_ids).delete()
     invitations = Invitation.objects.filter(email__iexact=user.email)
     invitations.revoke()
