@@ -37,6 +37,8 @@ _ONLY_TRAVEL = (
 )
 _TRAVEL_TALK = rf"{_ONLY_TRAVEL}|budget"
 _OF_A_BUDGET = r"budget|spend|afford|under|max(?:imum)?|at most|no more than|up to|all in|in total"
+_OF_A_PRICE = r"booked|bought|paid|costs?|came to|comes to|was|were"
+_TO_PRICE_AN_ITEM = "For what one thing costs, use “Enter the real price” in its menu."
 _BUDGET_KEPT = "I left the budget as it is. To change it, say “make the budget” and the amount."
 _WISHING = r"i|i'm|i'd|we|we're|we'd|us|my|our|no|more|less|fewer|too|make|change|switch|please|prefer|only"
 _LIKING = (
@@ -138,6 +140,10 @@ def _read(message: Message, setting: Setting) -> Reading:
             )
     if _is_another_subject(message, setting, reading):
         return Reading(notes=remarks, unread=[message.text])
+    if _prices_one_thing(message, setting, reading):
+        reading.brief.pop("budget")
+        reading.brief.pop("interests", None)
+        reading.note(f"{_TO_PRICE_AN_ITEM} {_BUDGET_KEPT}")
     if _has_a_stray_sum(message, setting, reading):
         if not (message.says(_TRAVEL_TALK) or reading.steps) or "destinations" in reading.brief:
             return Reading(notes=remarks, unread=[message.text])
@@ -154,6 +160,13 @@ def _is_another_subject(message: Message, setting: Setting, reading: Reading) ->
         return False
     is_half_read = reading.unread and reading.update and re.match(_ASKS_A_FACT, message.lower)
     return bool(is_half_read and not re.match(_MUSING, message.lower)) or message.says(_ERRAND)
+
+
+def _prices_one_thing(message: Message, setting: Setting, reading: Reading) -> bool:
+    is_a_price = message.says(_OF_A_PRICE) and not message.says(
+        rf"{_OF_A_BUDGET}|trip|holiday|vacation|total"
+    )
+    return bool(setting.plan.items and reading.brief.get("budget") and is_a_price)
 
 
 def _has_a_stray_sum(message: Message, setting: Setting, reading: Reading) -> bool:

@@ -234,3 +234,10 @@ def test_other_subjects_change_nothing(text):
 def test_errands_and_questions_of_fact_leave_a_planned_trip_alone(text):
     reading = understand(text, planned("Barcelona"))
     assert (reading.update, reading.steps) == ({}, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["I booked the hotel myself for €400", "the museum costs $30", "our taxi came to £120"]
+)
+def test_the_price_of_one_thing_is_not_the_budget(text):
+    assert "budget" not in understand(text, planned("Barcelona")).update
