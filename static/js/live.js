@@ -6,8 +6,9 @@ import "./morph.js";
 const head = document.getElementById("trip-head");
 const inView = new Set();
 const fetching = new Map();
-const edits = new Set();
-const PATIENCE_MS = 400;
+const edits = new Map(); // each request under way, and the tab that its answer will bring
+const PATIENCE_MS = 1500;
+const isTab = (region) => region.matches(".panel");
 
 const observer = new IntersectionObserver(
   (entries) => {
@@ -31,9 +32,9 @@ async function refresh(region) {
   await catchUp();
 }
 
-// An edit's answer brings the tab in view with it. Other regions wait briefly, so as not to compete with it.
+// An edit's answer brings the tab in view with it, so that isn't fetched as well unless the answer is slow.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  const panel = [...inView].find((region) => region.matches(".panel") && !region.hidden);
+  const panel = [...inView].find((region) => isTab(region) && !region.hidden);
   // One whose address has a query is showing something other than its default.
   if (detail.verb === "post" && panel && !panel.dataset.live.includes("?")) detail.headers["X-Tab"] = panel.id.replace("panel-", "");
 });
@@ -42,7 +43,7 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   const tab = requestConfig.headers["X-Tab"];
   if (!tab) return;
   const resume = () => edits.delete(xhr) && catchUp();
-  edits.add(xhr);
+  edits.set(xhr, document.getElementById(`panel-${tab}`));
   setTimeout(resume, PATIENCE_MS);
   xhr.addEventListener("loadend", () => {
     const version = xhr.getResponseHeader("X-Version");
@@ -63,11 +64,17 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt, requestConfi
   });
 });
 
+// The tab goes first: a card that already shows something would only compete with it for the server.
+function mustWait(region) {
+  const coming = [...edits.values(), ...fetching.keys()];
+  if (coming.includes(region)) return true;
+  return !isTab(region) && region.dataset.version && !region.closest("dialog") && coming.some(isTab);
+}
+
 export function catchUp() {
-  if (edits.size) return Promise.all(fetching.values());
-  for (const region of inView) {
+  for (const region of [...inView].sort((one, other) => isTab(other) - isTab(one))) {
     if (!region.isConnected || !region.dataset.live) inView.delete(region);
-    else if (region.dataset.version !== head.dataset.version && !fetching.has(region)) {
+    else if (region.dataset.version !== head.dataset.version && !mustWait(region)) {
       fetching.set(region, refresh(region));
     }
   }

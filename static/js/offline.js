@@ -1,6 +1,6 @@
 // Tells the service worker which trips to keep, and clears what another account, or nobody, may not read.
 
-const SETTLED_MS = 1000;
+const SETTLED_MS = 3000; // Every open page asks for a copy, which would hold up the next of a run of edits.
 const { content: account, dataset } = document.querySelector("meta[name=account]");
 const head = document.getElementById("trip-head");
 
