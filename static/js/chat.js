@@ -70,6 +70,7 @@ workspace.addEventListener("htmx:wsClose", ({ detail: { event, socketWrapper } }
   [socket, waiting, everLost] = [null, null, true];
   composer.classList.remove("is-busy");
   const final = document.querySelector(`[data-connection="${event.code}"]`);
+  if (final) for (const dialog of workspace.querySelectorAll("dialog[open]")) dialog.close();
   showConnection(final ? String(event.code) : "lost");
   if (!final && !RECONNECTED_BY_HTMX.includes(event.code)) setTimeout(socketWrapper.reconnect, RECONNECT_MS);
 });
