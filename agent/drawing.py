@@ -29,10 +29,15 @@ class Drawing:
         self._streamed: dict[int, str] = {}
         self._version = ""  # of the page's header
         self._cards: set[str] = set()  # sent since that header
+        self._is_shared: bool | None = None
 
     def fragments(self, access: Access, backlog: Backlog) -> Iterator[str]:
         self._streamed |= backlog.texts
         backlog.everything |= len(backlog.notice_ids) > transcript.NOTICES_A_PAGE
+        if backlog.trip or backlog.everything:
+            # What was said alone is marked as private for as long as there is company.
+            backlog.everything |= self._is_shared not in (None, access.is_shared)
+            self._is_shared = access.is_shared
         if backlog.everything:
             turns.recover(access.trip)
         reading = Reading(access)

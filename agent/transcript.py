@@ -182,7 +182,7 @@ def prompts(reading: Reading, latest: Turn | None) -> dict[str, Any]:
 
 def _placeholder(access: Access) -> str:
     if not access.can_edit:
-        return "Ask about the trip. Everyone sees it…"
+        return "Ask away. Everyone sees it…"
     return "Ask or change. Everyone sees it…" if access.is_shared else "Answer, ask or change anything…"
 
 

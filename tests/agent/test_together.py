@@ -51,7 +51,7 @@ async def test_a_viewer_cannot_stop_anothers_turn_until_made_an_editor(connect, 
     socket = await connect(ben)
     page = await socket.until(DRAWN)
     assert "data-can-stop" not in page
-    assert "Ask about the trip" in page
+    assert "Ask away" in page
     await socket.send_json_to({"action": "stop"})
     await socket.until("only the answers to your own")
     await quickly(turn.refresh_from_db)
