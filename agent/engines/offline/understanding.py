@@ -140,10 +140,7 @@ def _read(message: Message, setting: Setting) -> Reading:
             )
     if _is_another_subject(message, setting, reading):
         return Reading(notes=remarks, unread=[message.text])
-    if _prices_one_thing(message, setting, reading):
-        reading.brief.pop("budget")
-        reading.brief.pop("interests", None)
-        reading.note(f"{_TO_PRICE_AN_ITEM} {_BUDGET_KEPT}")
+    _drop_the_price_of_one_thing(message, setting, reading)
     if _has_a_stray_sum(message, setting, reading):
         if not (message.says(_TRAVEL_TALK) or reading.steps) or "destinations" in reading.brief:
             return Reading(notes=remarks, unread=[message.text])
@@ -162,11 +159,14 @@ def _is_another_subject(message: Message, setting: Setting, reading: Reading) ->
     return bool(is_half_read and not re.match(_MUSING, message.lower)) or message.says(_ERRAND)
 
 
-def _prices_one_thing(message: Message, setting: Setting, reading: Reading) -> bool:
+def _drop_the_price_of_one_thing(message: Message, setting: Setting, reading: Reading) -> None:
     is_a_price = message.says(_OF_A_PRICE) and not message.says(
         rf"{_OF_A_BUDGET}|trip|holiday|vacation|total"
     )
-    return bool(setting.plan.items and reading.brief.get("budget") and is_a_price)
+    if is_a_price and setting.plan.items and reading.brief.get("budget"):
+        del reading.brief["budget"]
+        reading.brief.pop("interests", None)
+        reading.note(f"{_TO_PRICE_AN_ITEM} {_BUDGET_KEPT}")
 
 
 def _has_a_stray_sum(message: Message, setting: Setting, reading: Reading) -> bool:
