@@ -61,7 +61,7 @@ def test_the_list_takes_no_more_queries_for_more_watches(access, client):
 
 def test_the_page_says_why_a_sample_can_t_be_watched(client, user):
     page = Page(client, access := trip_for(user))
-    assert "No alerts for sample prices" in page.tab("days")
+    assert "No alerts for sample prices" in page.tab("stays")
     sheet = client.get(reverse("alerts:sheet", args=[access.trip.pk]), {"id": stay(access).id})
     assert "they are made up" in sheet.text
     assert "they are made up" in save(page, stay(access))
