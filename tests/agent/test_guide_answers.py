@@ -54,7 +54,7 @@ IN_ROME = Plan(stops=(Stop(place=ROME, arrive=date(2027, 5, 30), depart=date(202
 
 def context(plan, home=""):
     user = User.objects.create(email=f"{home}@example.com", home_city=home) if home else User(pk=0)
-    return SimpleNamespace(plan=plan, today=TODAY, access=SimpleNamespace(user=user))
+    return SimpleNamespace(plan=plan, today=TODAY, access=SimpleNamespace(user=user, is_shared=False))
 
 
 def answer(question, place=None, plan=IN_ROME, home=""):

@@ -65,7 +65,8 @@ def test_a_link_is_limited_and_ends_for_good(owner, client):
     assert statuses == [404] * (READS_PER_MINUTE - 1) + [429]
 
 
-def test_a_viewer_exports_the_plan_and_nothing_of_anyones_account(owner, friend, mailoutbox):
+def test_a_viewer_exports_the_plan_and_nothing_of_anyones_account(owner, friend, mailoutbox, settings):
+    settings.REDIS_URL = ""  # so that the email is sent at once, not by a worker
     item = Item(id="tour", kind=Kind.VISIT, title="Harbour tour", start=NOON)
     changes.apply(owner, lambda plan: Change(plan.with_items(item), "Added"))
     turns.start(owner, "SECRET words")
