@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 from channels.testing import WebsocketCommunicator
+from django.template import engines
 from django.test import Client
 from django.urls import reverse
 
@@ -274,6 +275,8 @@ def test_every_route_has_an_expectation_and_every_expectation_a_route():
 
 def test_each_route_lets_in_only_those_whom_it_should(people, monkeypatch, settings, tmp_path):
     settings.VOYAGER_DATA_DIR = tmp_path
+    settings.REDIS_URL = ""  # so that an email is sent at once, not by a worker
+    engines.all()  # or a filter would be registered with the patch below, and keep it
     monkeypatch.setattr(watching, "obstacle", lambda item: "")  # sample prices can't be watched
     monkeypatch.setattr(turns, "launch", lambda turn: None)
     things = world.build(people["owner"], people["editor"], people["viewer"])
