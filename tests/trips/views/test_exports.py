@@ -2,16 +2,15 @@ import io
 import logging
 import re
 import sys
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import pytest
-from django.db import connection
 from django.test import Client
 from icalendar import Calendar
 from pypdf import PdfReader
 
 from tests.page_kit import MARKUP
-from tests.servers import TEST_DATABASE_URL, TEST_REDIS_URL, running, wait_for
+from tests.servers import TEST_REDIS_URL, running, this_installation, wait_for
 from tests.standins.smtp import mail_server
 from trips.exports import mail
 from trips.views import exports
@@ -119,11 +118,8 @@ def test_a_worker_sends_the_email(page, smtp, settings, tmp_path):
     settings.REDIS_URL = TEST_REDIS_URL
     assert "queued for ana@example.com" in page.post("email_trip", address="ana@example.com")
     assert not smtp.messages
-    name = connection.settings_dict["NAME"]
-    database = urlsplit(TEST_DATABASE_URL)._replace(path=f"/{name}").geturl()
     worker = [sys.executable, "-m", "tests.guarded", "celery.__main__", "-A", "voyager", "worker", "-c", "1"]
-    services = {"REDIS_URL": TEST_REDIS_URL, "EMAIL_URL": settings.EMAIL_URL}
-    services["DATABASE_URL"] = database if TEST_DATABASE_URL else f"sqlite:///{name}"
+    services = this_installation() | {"EMAIL_URL": settings.EMAIL_URL}
     log = tmp_path / "worker.log"
     with running([*worker, "--loglevel", "info"], log, **services) as process:
         wait_for(lambda: smtp.messages, process, log)
