@@ -107,6 +107,11 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._backlog.texts[event["turn_id"]] = event["text"]
         self._wake.set()
 
+    async def layer_resumed(self, event: dict[str, Any]) -> None:
+        """The channel layer was away, and what was sent meanwhile is lost."""
+        self._backlog.everything = True
+        self._wake.set()
+
     def _access(self) -> Access:
         """From the session as it is now, not as it was when the socket opened."""
         request = HttpRequest()

@@ -24,9 +24,7 @@ class Command(BaseCommand):
         url = f"http://{HOST}:{listener.getsockname()[1]}"
 
         # Importing Daphne installs Twisted's reactor, which `voyager serve --help` has no need of.
-        from daphne.server import Server
-
-        from voyager.asgi import application
+        from voyager import server
 
         lines = [f"Voyager is at {url}/ (Ctrl+C stops it)", f"Data folder: {settings.VOYAGER_DATA_DIR}"]
         if path := admins.first_admin_path():
@@ -40,7 +38,7 @@ class Command(BaseCommand):
             if not settings.REDIS_URL:
                 Thread(target=background.run_periodic_jobs, daemon=True).start()
 
-        Server(application, endpoints=[f"fd:fileno={listener.detach()}"], ready_callable=ready).run()
+        server.run(listener, ready=ready)
 
 
 def _require_database() -> None:

@@ -1,0 +1,43 @@
+"""The database, the cache and the channel layer: embedded by default, PostgreSQL and Redis by URL."""
+
+from typing import Any
+
+import environ
+
+from voyager import environment as env
+from voyager.settings.base import VOYAGER_DATA_DIR
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": environ.Env.db_url_config(env.text("DATABASE_URL"))
+    if env.text("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": VOYAGER_DATA_DIR / "voyager.sqlite3"}
+}
+_options = DATABASES["default"].setdefault("OPTIONS", {})
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Concurrent writers need all three, or they fail with "database is locked".
+    _options.update(init_command="PRAGMA journal_mode=WAL", timeout=20, transaction_mode="IMMEDIATE")
+else:
+    _options.update(pool={"min_size": 2, "max_size": env.number("VOYAGER_DATABASE_POOL", 10)})
+
+REDIS_URL = env.text("REDIS_URL")
+CACHES: dict[str, dict[str, Any]]
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+if REDIS_URL:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [REDIS_URL]},
+        }
+    }
+else:
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            # The default of 300 would evict rate-limit counters.
+            "OPTIONS": {"MAX_ENTRIES": 10_000},
+        }
+    }
+    CHANNEL_LAYERS = {
+        "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}
+    }
