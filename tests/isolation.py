@@ -4,7 +4,16 @@ import ipaddress
 import os
 import sys
 
-_SETTING_PREFIXES = ("ANTHROPIC_", "VOYAGER_", "CELERY_", "SERPAPI_", "DUFFEL_", "GOOGLE_PLACES_", "TAVILY_")
+_SETTING_PREFIXES = (
+    "ANTHROPIC_",
+    "VOYAGER_",
+    "CELERY_",
+    "OTEL_",
+    "SERPAPI_",
+    "DUFFEL_",
+    "GOOGLE_PLACES_",
+    "TAVILY_",
+)
 _SETTING_SUFFIXES = ("_API_KEY", "_API_TOKEN", "_BASE_URL", "_PROXY")
 _SERVICES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 
