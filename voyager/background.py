@@ -1,6 +1,5 @@
 """What the server does beside answering requests."""
 
-import gc
 import importlib
 import logging
 import time
@@ -20,7 +19,7 @@ from providers.atlas import roads
 from providers.atlas.sights import starter_cities
 from providers.queries import FlightLeg, FlightQuery, Party
 from providers.sources.sample import SampleFlights
-from voyager import rendering
+from voyager import collector, rendering
 
 logger = logging.getLogger(__name__)
 
@@ -39,9 +38,7 @@ def warm_up() -> None:
     rendering.preload()
     if settings.ANTHROPIC_API_KEY:
         importlib.import_module("anthropic")
-    # All this lives as long as the server. Left in, it makes each full collection a pause of 150 ms.
-    gc.collect()
-    gc.freeze()
+    collector.settle()
 
 
 def run_periodic_jobs() -> None:

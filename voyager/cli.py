@@ -2,12 +2,13 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 
-from voyager import database
+from voyager import collector, database
 
 # These need no tables, or manage the migrations themselves.
 _WITHOUT_MIGRATING = frozenset(
@@ -29,6 +30,10 @@ _DJANGO_CHECK_OPTIONS = ("--deploy", "--tag", "-t", "--list-tags", "--database",
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "voyager.settings"
     arguments = route(sys.argv[1:])
+    if arguments[0] in ("--version", "version"):  # Django would give its own
+        print(f"Voyager {version('voyager')}")
+        return
+    collector.relax()
     try:
         django.setup()
     except ImproperlyConfigured as error:
@@ -40,7 +45,7 @@ def main() -> None:
 
 def route(arguments: list[str]) -> list[str]:
     """The management command, with its arguments, that a command line stands for."""
-    if not arguments or arguments[0].startswith("--port"):
+    if not arguments or arguments[0].startswith(("--host", "--port")):
         return ["serve", *arguments]
     command, *rest = arguments
     # `check` is Django's own name too: it is Django's when bare or given one of Django's options.

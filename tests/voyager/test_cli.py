@@ -1,8 +1,9 @@
 import socket
+import tomllib
 
 import pytest
 
-from tests.servers import run_voyager
+from tests.servers import CHECKOUT, run_voyager
 from voyager.cli import route
 
 
@@ -11,6 +12,7 @@ from voyager.cli import route
     [
         ("", "serve"),
         ("--port 9000", "serve --port 9000"),
+        ("--host 127.0.0.2", "serve --host 127.0.0.2"),
         ("check trip.json --json", "check_trip trip.json --json"),
         ("check --today 2027-01-01 trip.json", "check_trip --today 2027-01-01 trip.json"),
         ("check", "check"),
@@ -31,3 +33,8 @@ def test_a_first_start_migrates_silently_and_names_a_busy_port(tmp_path):
 def test_a_bad_setting_is_named_without_a_traceback():
     result = run_voyager(VOYAGER_TURN_SECONDS="soon")
     assert result.stderr == "VOYAGER_TURN_SECONDS must be a whole number above zero, not 'soon'.\n"
+
+
+def test_the_version_is_voyagers_own_and_needs_no_settings():
+    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
+    assert run_voyager("--version", VOYAGER_TURN_SECONDS="soon").stdout == f"Voyager {declared}\n"
