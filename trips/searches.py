@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextvars import copy_context
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -202,7 +203,8 @@ def _side_by_side(
         yield from map(timed, queries)
         return
     with ThreadPoolExecutor(AT_ONCE, "search") as pool:
-        for future in as_completed([pool.submit(in_worker, query) for query in _kinds_in_turn(queries)]):
+        futures = [pool.submit(copy_context().run, in_worker, query) for query in _kinds_in_turn(queries)]
+        for future in as_completed(futures):
             yield future.result()
 
 

@@ -1,10 +1,9 @@
 from django.conf import settings
 from django.core.management import call_command
 
-from providers import pruning
 from trips import guiding
-from trips.models import Listing
 from trips.warming import Warmer
+from voyager import retention
 from voyager.celery import app
 
 
@@ -14,8 +13,8 @@ def clear_expired_sessions() -> None:
 
 
 @app.task  # type: ignore[untyped-decorator]
-def prune_searches() -> None:
-    pruning.prune(in_use=Listing.objects.values("search"))
+def prune() -> None:
+    retention.prune()
 
 
 @app.task  # type: ignore[untyped-decorator]

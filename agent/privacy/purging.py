@@ -9,6 +9,8 @@ from trips.locking import locked
 from trips.memory import profile
 from trips.models import Trip
 
+MEMORY_TOOLS = ("remember", "forget")
+
 
 def purge(owner: User, during: Trip | None) -> None:
     """Every turn opens with the profile, so all their histories go.
@@ -39,4 +41,4 @@ def turns_to_leave_out(access: Access) -> set[int]:
 
 
 def _memory_calls() -> QuerySet[ToolCall]:
-    return ToolCall.objects.filter(name__in=("remember", "forget"))
+    return ToolCall.objects.filter(name__in=MEMORY_TOOLS)

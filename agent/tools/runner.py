@@ -12,6 +12,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from pydantic import ValidationError
 
+from agent import observing
 from agent.engines.base import DELEGATE, EngineError, ToolReply, ToolRequest, TurnContext
 from agent.faults import log_fault
 from agent.lease import Lease, LeaseLost
@@ -74,6 +75,13 @@ class Runner:
         return request.name in self._tools and self._tools[request.name].writes
 
     async def run(self, request: ToolRequest) -> ToolReply:
+        # A model can ask for a tool by any name.
+        with observing.tool(request.name if request.name in self._tools else "unknown") as span:
+            reply = await self._run(request)
+            span.error = "tool_error" if reply.failed and not reply.question else ""
+            return reply
+
+    async def _run(self, request: ToolRequest) -> ToolReply:
         loop = asyncio.get_running_loop()
         call = await quickly(
             self._open, request, lambda event: loop.call_soon_threadsafe(self._on_event, event)
@@ -85,7 +93,8 @@ class Runner:
             return await slowly(call.carry_out, tool)
         # Here, and not on a thread: one that waited for a specialist would keep that specialist's tools out.
         try:
-            call.findings = await self._consult(job, call.row)
+            with observing.agent(Specialist(job.specialist).value):
+                call.findings = await self._consult(job, call.row)
         except EngineError as error:
             return await quickly(
                 call.reject, f"The {Specialist(job.specialist).role} couldn't finish. {error}"

@@ -109,5 +109,5 @@ def test_pruning_keeps_what_is_fresh_or_was_shown(serpapi, user, monkeypatch):
     later = timezone.now() + timedelta(days=2)
     monkeypatch.setattr(timezone, "now", lambda: later)
     fresh = gateway.search(gateway.load_query(Search.objects.filter(kind="ground").first().query))
-    tasks.prune_searches()
+    tasks.prune()
     assert set(Search.objects.values_list("pk", flat=True)) == {*shown, fresh.search_id}

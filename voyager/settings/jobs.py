@@ -10,11 +10,10 @@ from voyager.settings.storage import REDIS_URL
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE_FILENAME = str(VOYAGER_DATA_DIR / "beat-schedule")
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "clear expired sessions": {"task": "voyager.tasks.clear_expired_sessions", "schedule": timedelta(days=1)},
-    "prune searches": {"task": "voyager.tasks.prune_searches", "schedule": timedelta(days=1)},
+    "prune": {"task": "voyager.tasks.prune", "schedule": timedelta(days=1)},
     "fetch guides": {"task": "voyager.tasks.fetch_guides", "schedule": timedelta(minutes=1)},
     "check prices": {"task": "trips.alerts.tasks.check_prices", "schedule": timedelta(minutes=15)},
     "reconcile bookings": {"task": "trips.bookings.tasks.reconcile", "schedule": timedelta(minutes=1)},

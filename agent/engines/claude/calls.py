@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
+from agent import observing
 from agent.engines.base import EngineError
 from agent.models import ModelCall, ToolCall, Turn
 from agent.storable import storable_text
@@ -88,6 +89,7 @@ def log_call(
         error=storable_text(call.error)[:200],
     )
     row.cost = cost_of(row)
+    observing.model_call(row)
     row.save()
 
 

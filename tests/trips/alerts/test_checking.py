@@ -10,8 +10,8 @@ from django.core.management import call_command
 from django.db import connection, connections
 from django.utils import timezone
 
-from providers import pruning, quota
-from providers.models import Search, Usage
+from providers import quota
+from providers.models import Usage
 from providers.money import Money
 from providers.services import SERVICES
 from providers.sources.base import QuotaSpent
@@ -27,6 +27,7 @@ from trips.alerts.models import Watch
 from trips.locking import locked
 from trips.models import Notice
 from trips.planning.plan import Change, PlanError
+from voyager import retention
 
 
 def history(watch):
@@ -204,7 +205,7 @@ def test_the_share_is_spread_over_the_month_and_leaves_its_end_to_people(serpapi
 
     def taken_on(day):
         monkeypatch.setattr(timezone, "now", lambda: datetime(2027, 4, day, tzinfo=UTC))
-        pruning.prune(Search.objects.values("pk"))
+        retention.prune()
         payer = quota.Payer(quota.ALERTS, allowance=500)
         with quota.paid_by(payer), pytest.raises(QuotaSpent, match="Price alerts"):
             list(iter(lambda: quota.charge(service), None))
