@@ -21,10 +21,8 @@ def _wants_spans() -> bool:
         return False
     if not endpoint.startswith(("http://", "https://")):
         raise ImproperlyConfigured("The OTEL_EXPORTER_OTLP endpoint must start with http:// or https://.")
-    protocol = "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"
-    _choice(
-        protocol if env.text(protocol) else "OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf", "http/protobuf"
-    )
+    own = "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"
+    _choice(own if env.text(own) else "OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf", "http/protobuf")
     try:
         installed = find_spec("opentelemetry.sdk") and find_spec("opentelemetry.exporter.otlp.proto.http")
     except ModuleNotFoundError:

@@ -260,5 +260,5 @@ def test_a_celery_worker_tells_of_a_drop_once(access, serpapi, smtp, settings, t
     with running([*worker, "--loglevel", "info"], log, **this_installation(), **services) as process:
         for _ in range(2):
             app.send_task(settings.CELERY_BEAT_SCHEDULE["check prices"]["task"])
-        wait_for(lambda: log.read_text().count("succeeded") == 2, process, log, seconds=120)
+        wait_for(lambda: log.read_text().count("outcome=success") == 2, process, log, seconds=120)
     assert len(smtp.messages) == Notice.objects.count() == 1
