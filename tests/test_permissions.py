@@ -50,6 +50,7 @@ TABLE = {
         GET   /favicon.ico
         GET   calendar_feed            token={feed_token}
         GET   sharing:public           token={public_token}
+        GET   sign_up_invitation       token={sign_up_token}
         GET   sharing:invitation       token={invitation_token}
         POST? sharing:invitation       token={invitation_token} name=Guest
         GET   alerts:unsubscribe       ?token={unsubscribe_token}
@@ -63,6 +64,7 @@ TABLE = {
         POST  sharing:invitation       token={public_token} name=Guest
         POST  alerts:unsubscribe       ?token={public_token}
         POST  first_admin              token={public_token}
+        GET   sign_up_invitation       token={invitation_token}
     """,
     ANY_ACCOUNT: """
         GET   home

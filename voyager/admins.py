@@ -15,6 +15,8 @@ from django.views.generic import RedirectView
 from trips.accounts.models import User
 from voyager.environment import kept_secret
 
+_FOLLOWED = "first_admin_link"
+
 # Admins use the travellers' sign-in page, and so share its limit on failures.
 sign_in = login_not_required(secure_admin_login(RedirectView.as_view(pattern_name="admin:index")))
 
@@ -28,10 +30,10 @@ def first_admin_path() -> str | None:
 
 @login_not_required
 def become_first(request: HttpRequest, token: str) -> HttpResponse:
-    expected = first_admin_path()
-    if not expected or not constant_time_compare(request.path, expected):
+    if not _is_the_link(request.path):
         raise Http404
     if not request.user.is_authenticated:
+        request.session[_FOLLOWED] = request.path
         return redirect_to_login(request.path, "account_login" if User.objects.exists() else "account_signup")
     if request.method != "POST":
         return render(request, "account/first_admin.html")
@@ -41,6 +43,16 @@ def become_first(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404 from None
     User.objects.filter(pk=request.user.pk).update(is_staff=True, is_superuser=True)
     return redirect("admin:index")
+
+
+def is_invited(request: HttpRequest) -> bool:
+    """Whether they came by the link, which lets them make the account that it is for."""
+    return _FOLLOWED in request.session and _is_the_link(request.session[_FOLLOWED])
+
+
+def _is_the_link(path: str) -> bool:
+    expected = first_admin_path()
+    return expected is not None and constant_time_compare(path, expected)
 
 
 def _token_file() -> Path:

@@ -7,16 +7,22 @@ from asgiref.sync import ThreadSensitiveContext
 from channels.middleware import BaseMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator, WebsocketDenier
+from django.conf import settings
 from django.core.asgi import get_asgi_application
+
+from voyager.health import Probes
+from voyager.proxies import BehindProxies
+from voyager.request_log import RequestLog
 
 
 class SameOrigin(BaseMiddleware):
-    """Refuse a socket opened by a page on another port, which ALLOWED_HOSTS alone lets through."""
+    """Refuse a socket opened by a page on another port or scheme, which ALLOWED_HOSTS alone lets through."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         headers = dict(scope["headers"])
-        origin = headers.get(b"origin", b"").partition(b"://")[2]
-        if headers.get(b"host", origin) != origin:
+        scheme = b"https://" if scope.get("scheme") == "wss" else b"http://"
+        own = [scheme + headers.get(b"host", b""), *map(str.encode, settings.CSRF_TRUSTED_ORIGINS)]
+        if headers.get(b"origin") not in own:
             return await WebsocketDenier()(scope, receive, send)
         return await super().__call__(scope, receive, send)
 
@@ -29,7 +35,7 @@ class OwnThread(BaseMiddleware):
             return await super().__call__(scope, receive, send)
 
 
-def _build() -> ProtocolTypeRouter:
+def _build() -> Probes:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "voyager.settings")
     pages = get_asgi_application()
 
@@ -41,7 +47,8 @@ def _build() -> ProtocolTypeRouter:
 
     favour_the_event_loop()
     sockets = OwnThread(AuthMiddlewareStack(URLRouter(websocket_urlpatterns)))
-    return ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
+    site = ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
+    return Probes(BehindProxies(RequestLog(site)))  # probes outermost, or they would fill the log
 
 
 application = _build()

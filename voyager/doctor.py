@@ -23,7 +23,7 @@ from providers.sources.base import SourceError
 from trips.exports import fonts
 from trips.passengers import vault
 from trips.passengers.models import Passenger
-from voyager import database
+from voyager import database, deployment
 
 CONNECT_SECONDS = 5
 CLAUDE_SECONDS = 60
@@ -62,6 +62,7 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
         yield Diagnosis("Email", State.OFF, "No EMAIL_URL, so emails are saved in the data folder.")
     else:
         yield _tried("Email", _email) if live else Diagnosis("Email", State.SET_UP, "By EMAIL_URL.")
+    yield _public_address()
     yield _fonts()
     if tables.state is State.WORKS:
         yield _tried("Passenger keys", _passenger_keys)
@@ -165,6 +166,17 @@ def _redis() -> str:
     ) as client:
         client.ping()
     return "It answers. Periodic jobs need Celery's worker and beat."
+
+
+def _public_address() -> Diagnosis:
+    name = "Public address"
+    if not settings.VOYAGER_IS_PUBLIC and not deployment.fatal_mistake():
+        return Diagnosis(name, State.OFF, "None in VOYAGER_SITE_URL, so Voyager is for this machine alone.")
+    if mistakes := deployment.mistakes():
+        return Diagnosis(name, State.FAILED, " ".join(mistakes))
+    sign_up = "open to anyone" if settings.VOYAGER_SIGN_UP == "open" else "by invitation"
+    plain = "" if settings.SECURE_SSL_REDIRECT else " Without https, passwords cross the network as typed."
+    return Diagnosis(name, State.SET_UP, f"{settings.VOYAGER_SITE_URL}, with sign-up {sign_up}.{plain}")
 
 
 def _fonts() -> Diagnosis:

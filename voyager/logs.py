@@ -21,7 +21,7 @@ from providers.services import without_keys
 
 _SECRETS = re.compile(
     r"(/first-admin/|/password/reset/key/|/confirm-email/|/calendar/|/join/|/shared/"
-    r"|[?&](?:api_key|key|token)=)[^\s/&'\"]+"
+    r"|[?&](?:api_key|key|token)=)(?!<)[^\s/&'\"]+"  # a route's <placeholder> is no secret
     r"|(://)[^\s/@]*:[^\s/@]+(?=@)"
 )
 # Their messages speak of the machine. Any other may quote what a traveller wrote.
@@ -77,12 +77,13 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _without_its_words(error: BaseException, message: str) -> str:
-    """Celery and Daphne end their own message with the exception's."""
-    if not isinstance(error, _OPERATIONAL):
-        for words in (repr(error), str(error)):
-            if words and message.endswith(words):
-                return message.removesuffix(words) + type(error).__name__
-    return message
+    """Celery and asyncio put the exception's repr in their own message, and Daphne ends with its words."""
+    if isinstance(error, _OPERATIONAL):
+        return message
+    kind, words = type(error).__name__, str(error)
+    if repr(error) in message:
+        return message.replace(repr(error), kind)
+    return message.removesuffix(words) + kind if words and message.endswith(words) else message
 
 
 def _described(error: BaseException) -> str:

@@ -15,6 +15,7 @@ from tests.page_kit import START, as_submitted, joined, planned
 from tests.trips.bookings import kit
 from trips import changes, previews
 from trips.access import access_trip
+from trips.accounts.models import SignUpInvitation
 from trips.alerts import watching
 from trips.alerts.mail import unsubscribe_url
 from trips.bookings import proposals
@@ -136,6 +137,7 @@ def _together(access, viewer):
         "viewer": viewer.pk,
         "last": trip.turns.create(author=access.user, message="Unshared words", private=True, **turn).pk + 1,
         "invitation": (invitation := trip.invitations.create(role="viewer", email="invited@example.com")).pk,
+        "sign_up_token": SignUpInvitation.objects.create().token,
         "invitation_token": invitation.token,
         "public_token": links.turn_on(access).token,
         "key": day,

@@ -1,7 +1,8 @@
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.http import HttpRequest
 
-from trips.accounts.models import User
+from trips.accounts.models import SignUpInvitation, User
 
 
 @admin.register(User)
@@ -17,3 +18,16 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
         ("Access", {"fields": ["is_active", "is_staff", "is_superuser", "groups", "user_permissions"]}),
     ]
     add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
+
+
+@admin.register(SignUpInvitation)
+class SignUpInvitationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["__str__", "note", "link_to_pass_on", "expires_at"]
+    fields = ["note", "expires_at"]
+
+    @admin.display(description="Link to pass on (it works once)")
+    def link_to_pass_on(self, invitation: SignUpInvitation) -> str:
+        return invitation.link
+
+    def has_view_permission(self, request: HttpRequest, obj: SignUpInvitation | None = None) -> bool:
+        return self.has_add_permission(request)  # to see a link is to be able to use it

@@ -1,13 +1,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from trips.accounts.clients import network_of
 from trips.accounts.limits import allow
 
 
@@ -15,7 +15,7 @@ class RequestLimitMiddleware(MiddlewareMixin):
     """Limits each account, and each address that isn't signed in."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        key = str(request.user.pk or get_adapter().get_client_ip(request))
+        key = str(request.user.pk or network_of(request))
         if allow("request", key, limit=settings.VOYAGER_REQUESTS_PER_MINUTE, seconds=60):
             return None
         response = render(request, "429.html", status=429)

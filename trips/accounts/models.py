@@ -1,13 +1,19 @@
+import secrets
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 
 from providers.rates import CURRENCIES
 from trips.accounts import locales
+
+INVITATION_LIFETIME = timedelta(days=7)
 
 
 def currency_choices() -> list[tuple[str, str]]:
@@ -63,3 +69,37 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         # Signing in looks addresses up in lower case.
         self.email = self.email.lower()
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def invitation_expiry() -> datetime:
+    return timezone.now() + INVITATION_LIFETIME
+
+
+class SignUpInvitationQuerySet(models.QuerySet["SignUpInvitation"]):
+    def waiting(self) -> "SignUpInvitationQuerySet":
+        return self.filter(expires_at__gt=timezone.now())
+
+
+class SignUpInvitation(models.Model):
+    """An account for whoever first brings its token. Using or revoking it deletes the row."""
+
+    token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
+    note = models.CharField(max_length=100, blank=True, help_text="Who it is for. Only admins see this.")
+    expires_at = models.DateTimeField(default=invitation_expiry)
+
+    objects = SignUpInvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name = "sign-up invitation"
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+    @property
+    def link(self) -> str:
+        return settings.VOYAGER_SITE_URL + reverse("sign_up_invitation", args=[self.token])

@@ -1,7 +1,12 @@
 """Signing up and signing in."""
 
+from django.core.exceptions import ImproperlyConfigured
+
 from voyager import environment as env
 
+VOYAGER_SIGN_UP = env.text("VOYAGER_SIGN_UP").lower()
+if VOYAGER_SIGN_UP not in ("", "open", "invitation"):
+    raise ImproperlyConfigured(f"VOYAGER_SIGN_UP must be open or invitation, not {VOYAGER_SIGN_UP!r}.")
 VOYAGER_REQUESTS_PER_MINUTE = env.number("VOYAGER_REQUESTS_PER_MINUTE", 600)
 
 AUTH_USER_MODEL = "accounts.User"
@@ -23,7 +28,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"login_failed": "10/15m/key,50/15m/ip"}
-ACCOUNT_ADAPTER = "trips.accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "voyager.sign_up.SignUpAdapter"
 ACCOUNT_FORMS = {
     "login": "trips.accounts.entrance.SignInForm",
     "signup": "trips.accounts.entrance.SignUpForm",

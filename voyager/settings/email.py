@@ -7,7 +7,6 @@ from voyager.settings.base import VOYAGER_DATA_DIR
 
 EMAIL_URL = env.text("EMAIL_URL")
 DEFAULT_FROM_EMAIL = env.text("VOYAGER_EMAIL_FROM", "Voyager <voyager@localhost>")
-VOYAGER_SITE_URL = env.text("VOYAGER_SITE_URL", "http://127.0.0.1:8000").rstrip("/")
 EMAIL_TIMEOUT = 15
 if EMAIL_URL:
     vars().update(environ.Env.email_url_config(EMAIL_URL))

@@ -38,7 +38,7 @@ def _wants_spans() -> bool:
 VOYAGER_TELEMETRY = _wants_spans()
 VOYAGER_LOG_DAYS = min(env.number("VOYAGER_LOG_DAYS", 90), 36_500)  # a date can go back only so far
 
-_format = _choice("VOYAGER_LOG_FORMAT", "plain", "plain", "json")
+VOYAGER_LOG_FORMAT = _format = _choice("VOYAGER_LOG_FORMAT", "plain", "plain", "json")
 # There is no "debug": at that level libraries log bodies.
 _level = _choice(
     "VOYAGER_LOG_LEVEL", "info" if DEBUG or _format == "json" else "warning", "info", "warning", "error"

@@ -175,5 +175,6 @@ LEFT_OUT = {
     "bookings.AuditEntry.actor": "Steps go by whose proposal it is. The rest are on other people's.",
     "escalations.Remark.author": "Remarks go by whose request it is. The rest are on other people's.",
     "trips.CalendarFeed.user": "Only a secret token.",
+    "trips.QueuedEmail.sender": "Someone's address, kept for the minutes until their email has gone.",
     "trips.Notice.about": "Word to a trip's members that they joined or left, which is the trip's own.",
 }

@@ -11,11 +11,11 @@ from providers.offers import GOOGLE_PLACES, Experience, Receipt
 from tests.page_kit import START, joined, planned
 from tests.trips.sharing.conftest import browser_of, press
 from trips import changes, notices
+from trips.accounts.tokens import READS_PER_MINUTE
 from trips.bookings.models import Booking
 from trips.planning.plan import Change, Item, Kind, Memo, Plan, Specialist
 from trips.sharing import links
 from trips.sharing.itinerary import itinerary_of
-from trips.sharing.views.tokens import READS_PER_MINUTE
 
 NOON = datetime.combine(START, time(12), UTC)
 A_HOME = Position(41.40404, 2.17171)

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from trips.access import trips_of
 from trips.accounts.models import User
+from trips.accounts.tokens import opened_by_token
 from trips.sharing import invitations
 from trips.sharing.forms import NameForm
 from trips.sharing.models import Invitation
-from trips.sharing.views.tokens import opened_by_token
 
 _ANSWER = "accepted_invitation"
 ANSWER_SECONDS = 3600  # so that it can't join whoever next signs in on a shared computer
@@ -44,9 +44,26 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def join_on_signing_in(request: HttpRequest | None, user: User, **signal: Any) -> None:
-    answer = request.session.get(_ANSWER) if request and request.method == "POST" else None
-    if answer and time.time() - answer["at"] < ANSWER_SECONDS:
+    if request and request.method == "POST" and (answer := _answer(request)):
         invitations.accept(answer["token"], user, answer["name"])
+
+
+def is_invited(request: HttpRequest) -> bool:
+    """Whether they have said yes to an invitation that still works, which lets them make an account."""
+    working = Invitation.objects.waiting().filter(trip__owner__is_active=True)
+    answer = _answer(request)
+    return answer is not None and working.filter(token=answer["token"]).exists()
+
+
+def use_invitation(request: HttpRequest, user: User) -> bool:
+    """Whether it put this new account on a trip."""
+    join_on_signing_in(request, user)
+    return trips_of(user).exists()
+
+
+def _answer(request: HttpRequest) -> dict[str, Any] | None:
+    answer = request.session.get(_ANSWER)
+    return answer if answer and time.time() - answer["at"] < ANSWER_SECONDS else None
 
 
 @require_safe

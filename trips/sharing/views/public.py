@@ -10,9 +10,9 @@ from django.views.decorators.http import require_safe
 
 from providers.geo import Position
 from trips.access import plan_by_public_link
+from trips.accounts.tokens import opened_by_token
 from trips.planning.plan import Kind
 from trips.sharing.itinerary import Day, itinerary_of
-from trips.sharing.views.tokens import opened_by_token
 from trips.views.scenes import Pen, great_circle
 
 

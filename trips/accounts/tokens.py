@@ -1,25 +1,25 @@
 """What every page with a secret in its address needs."""
 
+from collections.abc import Callable
 from functools import wraps
 
-from allauth.account.adapter import get_adapter
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
+from trips.accounts.clients import network_of
 from trips.accounts.limits import allow
-from trips.views.answers import View
 
 READS_PER_MINUTE = 30
 
 
-def opened_by_token(view: View) -> View:
+def opened_by_token(view: Callable[[HttpRequest, str], HttpResponse]) -> Callable[..., HttpResponse]:
     """Open to anyone, limited for each network address, and kept from caches, indexes and referrers."""
 
     @wraps(view)
     def guarded(request: HttpRequest, token: str) -> HttpResponse:
-        if allow("token-page", get_adapter().get_client_ip(request), limit=READS_PER_MINUTE, seconds=60):
+        if allow("token-page", network_of(request), limit=READS_PER_MINUTE, seconds=60):
             response = view(request, token)
         else:
             response = render(request, "429.html", status=429)
