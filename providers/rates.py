@@ -48,7 +48,9 @@ class Rates:
         return next((rate for rate in self.kept if rate.currency == currency), _BUNDLED.get(currency))
 
     def convert(self, money: Money, currency: str) -> Money | None:
-        if money.currency == currency or not money.amount:
+        if money.currency == currency:
+            return money
+        if not money.amount:
             return Money(money.amount, currency)
         old, new = self.rate(money.currency), self.rate(currency)
         return Money(money.amount / old.per_euro * new.per_euro, currency) if old and new else None

@@ -72,12 +72,13 @@ def candidates(offers: Sequence[Offer], query: Query, plan: Plan) -> list[Candid
     # The offers of one search all meet the same need, so any of them would take the place of the same items.
     typical = items_for(offers[0], plan.brief.party) if offers else ()
     old = [item.price and plan.convert(item.price) for item in displaced(plan, typical)]
+    saved = Money.sum(filter(None, old), plan.currency)
     is_comparable = old and all(old) and not breaks_a_ticket(plan, typical)
 
     def candidate(offer: Offer) -> Candidate:
         cost, selected = cost_of(offer, plan), is_selected(offer, plan)
         items = items_for(offer, plan.brief.party)
-        extra = cost - Money.sum(filter(None, old), plan.currency) if cost and not selected else None
+        extra = cost - saved if cost and not selected else None
         nonstop = ["Nonstop"] if isinstance(offer, FlightOffer) and not offer.stops else []
         return Candidate(
             offer=offer,

@@ -42,6 +42,7 @@ const reasons = {
   0: "Voyager can't be reached. Check your connection and try again.",
   403: "You can't do that here, or not any more. Reload the page to see what you can do.",
   429: "That was a lot at once. Wait a minute, then try again.",
+  503: "Voyager is unavailable just now. Reload the page in a minute, and check that your change was saved.",
 };
 
 function showFailure({ detail }) {
