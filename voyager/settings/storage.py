@@ -17,19 +17,21 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Concurrent writers need all three, or they fail with "database is locked".
     _options.update(init_command="PRAGMA journal_mode=WAL", timeout=20, transaction_mode="IMMEDIATE")
 else:
-    _options.update(pool={"min_size": 2, "max_size": env.number("VOYAGER_DATABASE_POOL", 10)})
+    DATABASES["default"]["ENGINE"] = "voyager.postgresql"
+    _options.setdefault("connect_timeout", 5)
+    _options["pool"] = {
+        "min_size": 2,
+        "max_size": env.number("VOYAGER_DATABASE_POOL", 10),
+        # Left to go on, the pool's tries to reconnect get minutes apart. The next caller starts them afresh.
+        "reconnect_timeout": 2,
+    }
 
 REDIS_URL = env.text("REDIS_URL")
 CACHES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
-    CHANNEL_LAYERS = {
-        "default": {
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
-        }
-    }
+    CACHES = {"default": {"BACKEND": "voyager.cache.RedisOrLocalCache", "LOCATION": REDIS_URL}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "voyager.layer.RedisLayer", "CONFIG": {"url": REDIS_URL}}}
 else:
     CACHES = {
         "default": {

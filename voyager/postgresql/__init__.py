@@ -1,0 +1,1 @@
+"""A database backend: Django finds it in `base`."""
