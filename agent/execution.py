@@ -10,9 +10,10 @@ from time import monotonic
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db import OperationalError
 from django.http import Http404
 
-from agent import tools
+from agent import observing, tools
 from agent.engines.base import Asked, Engine, EngineError, ToolReply, TurnContext
 from agent.engines.claude import ClaudeEngine
 from agent.engines.claude.history import History
@@ -33,6 +34,7 @@ logger = logging.getLogger(__name__)
 TEXT_SECONDS = 0.15
 CANCEL_AGAIN_SECONDS = 2
 HEARTBEAT_SECONDS = 1.0
+OUTAGE_SECONDS = 60  # that an ending waits for the database
 
 
 @dataclass(frozen=True)
@@ -78,22 +80,29 @@ class Execution:
         self._asked = False
         self._heard: list[ToolReply] = []
         self._saving = asyncio.Lock()
+        self._ending = INTERRUPTED  # stands if the server shuts down
 
     async def run(self) -> None:
+        with observing.turn(self._turn) as observed:
+            try:
+                await self._race()
+            finally:
+                observed.outcome = self._ending.status
+                await self._end(self._ending)
+
+    async def _race(self) -> None:
         loop, halted = asyncio.get_running_loop(), asyncio.Event()
         _halts[self._lease] = lambda: loop.call_soon_threadsafe(halted.set)
         # Whichever ends first ends the turn.
         tasks = [asyncio.create_task(job) for job in (self._converse(), self._keep_up(), self._until(halted))]
-        ending = INTERRUPTED  # stands if the server shuts down
         try:
             done, _ = await asyncio.wait(
                 tasks, timeout=settings.VOYAGER_TURN_SECONDS, return_when=asyncio.FIRST_COMPLETED
             )
-            ending = next((self._ending_of(task) for task in tasks if task in done), TIMED_OUT)
+            self._ending = next((self._ending_of(task) for task in tasks if task in done), TIMED_OUT)
         finally:
             del _halts[self._lease]
             await _cancel(tasks)
-            await self._end(ending)
 
     async def _converse(self) -> Ending:
         context = await quickly(self._context)
@@ -164,19 +173,23 @@ class Execution:
             return Ending(Turn.Status.FAILED, str(error))
         except Exception as error:
             log_fault(logger, f"Turn {self._turn.pk}", error)
-            return BROKEN
+            return INTERRUPTED if isinstance(error, OperationalError) else BROKEN
 
     async def _end(self, ending: Ending) -> None:
-        asked = self._asked and ending is DONE
-        try:
-            await quickly(
-                self._lease.end,
-                ending.status,
-                reply=self._reply,
-                heard=self._heard,
-                notice=ending.notice,
-                asked=asked,
-            )
-        except DatabaseError as error:
-            # The lease will lapse, and the turn then shows as interrupted.
-            log_fault(logger, f"The end of turn {self._turn.pk}", error)
+        end = partial(
+            self._lease.end,
+            ending.status,
+            reply=self._reply,
+            heard=self._heard,
+            notice=ending.notice,
+            asked=self._asked and ending is DONE,
+        )
+        deadline = monotonic() + OUTAGE_SECONDS
+        while True:
+            try:
+                return await quickly(end)
+            except DatabaseError as error:
+                if not isinstance(error, OperationalError) or monotonic() > deadline:
+                    # The lease will lapse, and the turn then shows as interrupted.
+                    return log_fault(logger, f"The end of turn {self._turn.pk}", error)
+            await asyncio.sleep(HEARTBEAT_SECONDS)

@@ -6,14 +6,13 @@ reply as it streams by unnumbered "turn.text" messages, each with the whole `tex
 
 import asyncio
 from collections.abc import Callable
-from contextvars import Context
 from datetime import datetime
 
 from asgiref.sync import ThreadSensitiveContext
 from django.conf import settings
 from django.utils import timezone
 
-from agent import execution, spending
+from agent import execution, log_context, spending
 from agent.lease import Lease, new_term
 from agent.loop import Event
 from agent.models import Turn
@@ -104,11 +103,16 @@ def launch(turn: Turn) -> asyncio.Task[None]:
         async with ThreadSensitiveContext():
             await run(turn)
 
-    # An empty context, because the caller's names a thread for synchronous work that ends with the caller.
-    task = asyncio.create_task(detached(), name=str(turn), context=Context())
+    # Not the caller's context, which names a thread for synchronous work that ends with the caller.
+    task = asyncio.create_task(detached(), name=str(turn), context=log_context.detached())
     _launched.add(task)
     task.add_done_callback(_launched.discard)
     return task
+
+
+def launched() -> set[asyncio.Task[None]]:
+    """The turns that this process is running. One that is cancelled ends as interrupted."""
+    return set(_launched)
 
 
 async def run(turn: Turn, on_event: Callable[[Event], None] | None = None) -> None:
