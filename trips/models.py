@@ -206,3 +206,17 @@ class CalendarFeed(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("calendar_feed", args=[self.token])
+
+
+class QueuedEmail(models.Model):
+    """An itinerary that a worker has still to send: see `trips.exports.outbox`."""
+
+    trip = models.ForeignKey(Trip, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    address = models.EmailField(max_length=320)
+    due_at = models.DateTimeField()
+    tries = models.PositiveSmallIntegerField(default=0)
+    handed_over = models.BooleanField(default=False, help_text="The mail server may have taken it.")
+
+    def __str__(self) -> str:
+        return f"Email {self.pk} of trip {self.trip_id}"

@@ -1,20 +1,28 @@
 """Jobs for Celery's worker."""
 
+import logging
 from typing import Any
 
 from celery import shared_task
-from django.http import Http404
+from kombu.exceptions import OperationalError
+from redis import RedisError
 
-from trips.access import access_trip
-from trips.accounts.models import User
-from trips.exports import mail
+from trips.exports import outbox
+
+logger = logging.getLogger(__name__)
+
+_BRIEFLY = {"max_retries": 0, "socket_timeout": 2, "socket_connect_timeout": 2}
 
 
-@shared_task(bind=True, max_retries=3, default_retry_delay=120)  # type: ignore[untyped-decorator]
-def email_trip(task: Any, user_id: int, trip_id: str, address: str) -> None:
+@shared_task  # type: ignore[untyped-decorator]
+def send_emails() -> None:
+    outbox.send_due()
+
+
+def hasten(task: Any) -> None:
+    """Ask for a periodic job now. If Redis is away, its work waits in the database for the next run."""
     try:
-        access = access_trip(User.objects.get(pk=user_id), trip_id)
-    except (User.DoesNotExist, Http404):
-        return  # deleted while it waited
-    if not mail.send(access, address) and task.request.retries < task.max_retries:
-        raise task.retry(argsrepr="(hidden)")
+        with task.app.connection_for_write(transport_options=_BRIEFLY) as broker:
+            task.apply_async(connection=broker, retry=False)
+    except (OperationalError, RedisError):
+        logger.warning("Redis is away, so %s waits for its next run.", task.name)

@@ -30,6 +30,21 @@ def refusal(access: Access, address: str) -> str:
 
 def send(access: Access, address: str) -> bool:
     """Whether the mail server took it."""
+    message = compose(access, address)
+    try:
+        message.send()
+    except OSError as error:
+        log_failure(error)
+        return False
+    return True
+
+
+def log_failure(error: OSError) -> None:
+    # Only the kind of failure: a mail server's reply can quote the address.
+    logger.error("An itinerary could not be emailed (%s). Check EMAIL_URL.", type(error).__name__)
+
+
+def compose(access: Access, address: str) -> EmailMessage:
     exports = Exports(access)
     document = exports.document
     attached = "The PDF is attached, with a file that adds the trip to a calendar."
@@ -42,10 +57,4 @@ def send(access: Access, address: str) -> bool:
     for extension in ("pdf", "ics"):
         media_type = FORMATS[extension].media_type.partition(";")[0]
         message.attach(exports.name(extension), exports.content(extension), media_type)
-    try:
-        message.send()
-    except OSError as error:
-        # Only the kind of failure: a mail server's reply can quote the address.
-        logger.error("An itinerary could not be emailed (%s). Check EMAIL_URL.", type(error).__name__)
-        return False
-    return True
+    return message

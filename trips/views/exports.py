@@ -1,6 +1,5 @@
 """The Export sheet: downloads, the calendar feed and email."""
 
-import logging
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -12,20 +11,17 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
-from kombu.exceptions import OperationalError
 
 from trips import tasks
 from trips.access import Access, access_trip
 from trips.accounts.limits import allow
-from trips.exports import mail
+from trips.exports import mail, outbox
 from trips.exports.fonts import MissingFont
 from trips.exports.formats import FORMATS
 from trips.exports.pdf import check_fonts
 from trips.exports.saved import Exports
 from trips.models import CalendarFeed
 from trips.views.reading import access_for
-
-logger = logging.getLogger(__name__)
 
 DOWNLOADS_PER_MINUTE = 30
 FEED_READS_PER_HOUR = 60
@@ -99,11 +95,8 @@ def _post(access: Access, address: str) -> str:
         return refusal
     if not settings.REDIS_URL:
         return "" if mail.send(access, address) else _NOT_SENT
-    try:
-        tasks.email_trip.apply_async((access.user.pk, access.trip.pk, address), argsrepr="(hidden)")
-    except OperationalError:
-        logger.error("An email could not be queued. Check REDIS_URL.")
-        return _NOT_SENT
+    outbox.add(access, address)
+    tasks.hasten(tasks.send_emails)
     return ""
 
 

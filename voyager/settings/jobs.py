@@ -18,6 +18,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "fetch guides": {"task": "voyager.tasks.fetch_guides", "schedule": timedelta(minutes=1)},
     "check prices": {"task": "trips.alerts.tasks.check_prices", "schedule": timedelta(minutes=15)},
     "reconcile bookings": {"task": "trips.bookings.tasks.reconcile", "schedule": timedelta(minutes=1)},
+    "send emails": {"task": "trips.tasks.send_emails", "schedule": timedelta(minutes=1)},
 }
 VOYAGER_WARM_LIMIT = env.number("VOYAGER_WARM_LIMIT", 20)
 if _warm_at := env.clock("VOYAGER_WARM_AT"):
