@@ -1,12 +1,18 @@
-"""Keeping the database's tables up to date."""
+"""Making the database's tables, and keeping them up to date."""
 
 import sqlite3
+from collections.abc import Collection
 from contextlib import closing
 
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+Migration = tuple[str, str]  # its app and its name
 
 
 def needs_migrating() -> bool:
@@ -20,5 +26,37 @@ def migrate_if_embedded() -> None:
     # Commands that start together take turns. An empty SQLite file is a lock that works on every system.
     with closing(sqlite3.connect(settings.VOYAGER_DATA_DIR / "migrating.lock", timeout=600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        if needs_migrating():
-            call_command("migrate", interactive=False, verbosity=0)
+        if not connection.introspection.table_names():
+            create_tables(known_migrations())
+            migrate()  # for what follows any migration: permissions and the example policies
+        elif needs_migrating():
+            migrate()
+
+
+def migrate() -> None:
+    call_command("migrate", interactive=False, verbosity=0)
+
+
+def known_migrations() -> set[Migration]:
+    return set(MigrationLoader(None).graph.nodes)
+
+
+def applied_migrations() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def models_after(migrations: Collection[Migration]) -> Apps:
+    return MigrationLoader(None).project_state(sorted(migrations)).apps  # type: ignore[arg-type]
+
+
+def create_tables(migrations: Collection[Migration]) -> None:
+    """The empty tables that these migrations would end with, in a tenth of the time and all or none.
+
+    So a migration may change rows, but not be the only source of any, nor make what no model describes.
+    """
+    records = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (records, *models_after(migrations).get_models()):
+            if not model._meta.proxy:
+                editor.create_model(model)
+        records.objects.bulk_create(records(app=app, name=name) for app, name in sorted(migrations))
