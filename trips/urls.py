@@ -73,7 +73,9 @@ urlpatterns = [
     path("budget/", cards.card, {"kind": "budget"}, name="budget"),
     path("memory/<slug:card_id>/", cards.card, {"kind": "memory"}, name="memory"),
     path("previews/<slug:card_id>/", cards.card, {"kind": "preview"}, name="preview"),
-    re_path(r"^ideas/(?P<card_id>[0-9]{1,18})/$", cards.card, {"kind": "destinations"}, name="destinations"),
+    re_path(
+        r"^destinations/(?P<card_id>[0-9]{1,18})/$", cards.card, {"kind": "destinations"}, name="destinations"
+    ),
     re_path(r"^listings/(?P<card_id>[0-9]{1,18})/$", cards.card, {"kind": "listing"}, name="listing"),
     re_path(r"^listings/(?P<card_id>[0-9]{1,18})/more/$", cards.more, name="more"),
     *(path(f"{name.replace('_', '-')}/", view, name=name) for name, view in _ACTIONS.items()),

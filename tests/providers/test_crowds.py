@@ -3,13 +3,11 @@
 import json
 import sys
 from contextlib import ExitStack
-from urllib.parse import urlsplit
 
 import pytest
-from django.db import connection
 
 from providers.models import Lease, Usage
-from tests.servers import TEST_DATABASE_URL, TEST_REDIS_URL, running, wait_for
+from tests.servers import running, this_installation, wait_for
 from tests.standins.base import Response
 from tests.standins.tavily import TavilyStandIn
 
@@ -21,10 +19,7 @@ class Crowd:
         self.folder, self.tavily, self._stack, self.members = folder, tavily, stack, []
 
     def gather(self, processes, threads, *options, **environment):
-        name = connection.settings_dict["NAME"]
-        database = urlsplit(TEST_DATABASE_URL)._replace(path=f"/{name}").geturl()
-        environment |= self.tavily.environment | {"REDIS_URL": TEST_REDIS_URL}
-        environment["DATABASE_URL"] = database if TEST_DATABASE_URL else f"sqlite:///{name}"
+        environment |= self.tavily.environment | this_installation()
         for number in range(processes):
             folder = self.folder / str(number)
             folder.mkdir()

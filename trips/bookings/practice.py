@@ -12,7 +12,6 @@ from providers.queries import FlightLeg, FlightQuery, OfferQuery
 from providers.sources.base import offer_id
 from trips.bookings.models import Booking
 from trips.bookings.terms import Terms, conditions_of
-from trips.planning.items import items_for
 from trips.planning.market import same_as
 from trips.planning.needs import Search, query_for_nights
 from trips.planning.plan import Item, Plan, PlanError
@@ -21,19 +20,13 @@ from trips.planning.refresh import query_for
 GONE = "That sample is no longer on offer. Search again and choose another."
 
 
-def for_offer(offer: FlightOffer | StayOffer) -> Terms:
-    return Terms(
-        items_for(offer, offer.party), offer.price, tuple(conditions_of(offer)), offer.receipt.expires_at
-    )
-
-
 def to_book(items: Sequence[Item], plan: Plan, search: Search) -> Terms:
     offer = items[0].offer
     assert offer is not None
     fresh = same_as(offer, _samples(query_for(offer, items, plan), search))
     if not isinstance(fresh, FlightOffer | StayOffer):
         raise PlanError(GONE)
-    return for_offer(replace(fresh, id=offer.id))
+    return Terms.for_offer(replace(fresh, id=offer.id))
 
 
 def to_change(booking: Booking, days: Sequence[date], plan: Plan, search: Search) -> Terms:
@@ -43,12 +36,12 @@ def to_change(booking: Booking, days: Sequence[date], plan: Plan, search: Search
     assert old.price is not None
     if isinstance(old, StayOffer):
         stay = _moved_stay(old, days, booking.currency, plan, search)
-        return replace(for_offer(stay), amount=stay.price and stay.price - old.price)
+        return replace(Terms.for_offer(stay), amount=stay.price and stay.price - old.price)
     ticket, fee = _moved_ticket(old, days, booking.currency, search), _fee(old.changes, booking)
     assert ticket.price is not None
     fare = max(ticket.price, old.price)
     parts = f"The fare's difference is {fare - old.price} and the fee {fee}. A lower fare isn't refunded."
-    moved = for_offer(replace(ticket, price=fare))
+    moved = Terms.for_offer(replace(ticket, price=fare))
     return replace(moved, amount=fare - old.price + fee, conditions=(parts, *moved.conditions))
 
 

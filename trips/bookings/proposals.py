@@ -60,7 +60,7 @@ def book(access: Access, item_id: str, *, via: str = "page") -> Proposal:
         terms = Terms(items, None if is_restricted(item.offer) else items[0].price, conditions)
     else:
         assert isinstance(item.offer, FlightOffer | StayOffer)
-        terms = practice.for_offer(item.offer)
+        terms = Terms.for_offer(item.offer)
     return stage(access, Proposal.Action.BOOK, seller, terms, via=via)
 
 

@@ -54,7 +54,7 @@ def prepare(
     if proposal.action == Proposal.Action.BOOK:
         priced = orders.reprice(_flight(proposal))
         request = orders.prepare(priced, passengers, proposal.pk)
-        return Attempt(practice.for_offer(priced.offer), lambda: _confirming(orders.place(request)))
+        return Attempt(Terms.for_offer(priced.offer), lambda: _confirming(orders.place(request)))
     given = _read_quote(proposal)
 
     def confirm() -> Confirmation:

@@ -7,6 +7,7 @@ from providers.money import Money
 from providers.offers import Condition, FlightOffer, Offer, StayOffer
 from trips.bookings.models import Deal, Proposal, Seller
 from trips.planning import words
+from trips.planning.items import items_for
 from trips.planning.plan import Item
 
 _MEANINGS = {
@@ -33,6 +34,11 @@ class Terms:
     def of(cls, proposal: Proposal) -> "Terms":
         conditions = tuple(proposal.conditions)
         return cls(proposal.items, proposal.money, conditions, proposal.expires_at, proposal.quote_id)
+
+    @classmethod
+    def for_offer(cls, offer: FlightOffer | StayOffer) -> "Terms":
+        conditions = tuple(conditions_of(offer))
+        return cls(items_for(offer, offer.party), offer.price, conditions, offer.receipt.expires_at)
 
     def is_same_deal(self, other: "Terms") -> bool:
         """Whether someone who approved the one would have approved the other."""

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from providers import atlas
 from providers.geo import Position
 from providers.money import Money
-from providers.offers import Experience, FlightOffer, GroundOffer, Journey, StayOffer, is_restricted
+from providers.offers import Experience, GroundOffer, Journey, StayOffer, is_restricted
 from trips.exports.booked import booked_as, is_rehearsal
 from trips.planning import words
 from trips.planning.budget import Category, category_of
@@ -67,7 +67,7 @@ class Entry:
 
 
 def entry_of(item: Item, plan: Plan, findings: Sequence[Finding], locale: str) -> Entry:
-    offer, journey, location = item.offer, _journey(item), _location(item, plan)
+    offer, journey, location = item.offer, item.flown, _location(item, plan)
     position = _position(item)
     target = f"{position.lat:.5f},{position.lon:.5f}" if position else location
     return Entry(
@@ -136,10 +136,6 @@ def ending_of(entry: Entry, item: Item) -> Entry | None:
         position=None,
         directions="",
     )
-
-
-def _journey(item: Item) -> Journey | None:
-    return item.offer.journeys[item.journey] if isinstance(item.offer, FlightOffer) else None
 
 
 def _title(item: Item) -> str:

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 
 from providers.geo import Position
 from providers.money import Money
-from providers.offers import Offer, Receipt
+from providers.offers import FlightOffer, Journey, Offer, Receipt
 from providers.places import Place
 from providers.queries import Mode, Party
 from providers.rates import Rates
@@ -122,6 +122,11 @@ class Item:
     @property
     def last_day(self) -> date | None:
         return self.end.date() if isinstance(self.end, datetime) else self.end
+
+    @property
+    def flown(self) -> Journey | None:
+        """Its own part of the ticket, if it was made from a flight offer."""
+        return self.offer.journeys[self.journey] if isinstance(self.offer, FlightOffer) else None
 
     @property
     def is_transport(self) -> bool:

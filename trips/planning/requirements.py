@@ -149,7 +149,7 @@ def _flight(item: Item, plan: Plan) -> Iterator[Doubt]:
     if item.kind is not Kind.FLIGHT:
         return
     wanted = plan.brief.requirements
-    journey = item.offer.journeys[item.journey] if isinstance(item.offer, FlightOffer) else None
+    journey = item.flown
     if wanted.nonstop:
         fault = f"has {words.count(journey.stops if journey else 0, 'stop')}, and you asked for nonstop"
         yield from _judge("nonstop", not journey.stops if journey else None, item, fault, "is nonstop")

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from django import template
 from django.utils import timezone
 
-from providers.offers import FlightOffer, Journey
 from trips.bookings import proposals, terms
 from trips.bookings.views.headings import heading_of
 from trips.exports.booked import booked_as, is_rehearsal
@@ -34,8 +33,3 @@ def deadline(item: Item) -> Deadline | None:
     """The end of free cancellation."""
     at, now = terms.free_until(item), timezone.now()
     return Deadline(at, at <= now, now < at <= now + NEAR) if at else None
-
-
-@register.filter
-def flown(item: Item) -> Journey | None:
-    return item.offer.journeys[item.journey] if isinstance(item.offer, FlightOffer) else None

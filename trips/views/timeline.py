@@ -8,7 +8,7 @@ from typing import Literal
 
 from providers.geo import Position
 from providers.money import Money
-from providers.offers import FlightOffer, Journey, is_restricted
+from providers.offers import Journey, is_restricted
 from providers.places import Place
 from trips.planning import words
 from trips.planning.findings import Finding, Level
@@ -54,8 +54,7 @@ class Entry:
 
     @property
     def journey(self) -> Journey | None:
-        offer = self.item.offer
-        return offer.journeys[self.item.journey] if isinstance(offer, FlightOffer) else None
+        return self.item.flown
 
     @property
     def minutes(self) -> int | None:

@@ -16,7 +16,6 @@ from providers.sources.sample._terms import free_cancellation_until
 
 _NIGHT_FACTORS = (0.98, 0.98, 0.98, 1.0, 1.1, 1.1, 0.95)  # from Monday
 EXTRA_GUEST_SHARE = 0.15  # of a room, for each guest beyond two to a room
-UNKNOWN_CHILD_AGE = 8  # the real site's search needs one
 
 
 class SampleStays:

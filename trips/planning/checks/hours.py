@@ -13,7 +13,7 @@ import opening_hours
 from opening_hours import OpeningHours, State
 
 from providers.geo import Position
-from providers.hours import tidied
+from providers.hours import parser_knows_holidays, tidied
 from providers.offers import Experience
 from trips.planning import words
 from trips.planning.checks.common import DAY, finish, have, ids, is_open_meal, move, titles
@@ -132,7 +132,7 @@ def _openings(
         sun = zone, round(position.lat, 1), round(position.lon, 1)
     if not _HOLIDAY.search(text):
         country = ""
-    elif not _hasholiday_calendar(country):
+    elif not parser_knows_holidays(country):
         if not holiday_calendar(country, "", day.year):
             return None
         # The parser has no calendar for this country, so tell it what today is.
@@ -161,15 +161,6 @@ def _parse(text: str, country: str, sun: tuple[str, float, float] | None) -> Ope
         return OpeningHours(text, zone, country or None, coords, auto_country=False)
     except opening_hours.ParserError:  # type: ignore[attr-defined]
         return None
-
-
-@lru_cache(maxsize=300)
-def _hasholiday_calendar(country: str) -> bool:
-    try:
-        OpeningHours("PH", country=country)
-    except opening_hours.UnknownCountryError:  # type: ignore[attr-defined]
-        return False
-    return True
 
 
 def _holiday(stop: Stop | None, day: date) -> str:

@@ -6,7 +6,6 @@ from datetime import datetime, time, timedelta
 
 from providers import atlas
 from providers.geo import Position
-from providers.offers import FlightOffer
 from trips.planning import words
 from trips.planning.checks.common import distance, finish, have, ids, is_open_meal, minutes_between, move
 from trips.planning.checks.course import Course, Rank
@@ -233,8 +232,7 @@ def _before_flight(gap: _Gap) -> Finding | None:
 
 def _is_abroad(flight: Item) -> bool:
     """Taken to be so unless both airports are known to be in one country."""
-    if isinstance(flight.offer, FlightOffer):
-        journey = flight.offer.journeys[flight.journey]
+    if journey := flight.flown:
         return journey.origin.country != journey.destination.country
     one, other = (atlas.airport(end.name) if end else None for end in (flight.origin, flight.destination))
     return not (one and other and one.country == other.country)

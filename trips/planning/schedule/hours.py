@@ -9,7 +9,7 @@ import holidays
 import opening_hours
 from opening_hours import OpeningHours, State
 
-from providers.hours import tidied
+from providers.hours import parser_knows_holidays, tidied
 from providers.places import Place
 from trips.planning.schedule.clock import DAY, HOUR, MINUTE, Span, down, instant, up
 
@@ -24,7 +24,7 @@ def open_spans(text: str | None, place: Place, day: date) -> tuple[Span, ...] | 
         return None
     text = _SUN_EVENT.sub(lambda event: _sun_clock(event, place, day), tidied(text))
     country = place.country if "PH" in text else None
-    if country and not _parser_knows(country):
+    if country and not parser_knows_holidays(country):
         text, country = text.replace("PH", "Mo-Su") if is_holiday(country, day) else text, None
     return _spans(text, country, day)
 
@@ -79,12 +79,3 @@ def _spans(text: str, country: str | None, day: date) -> tuple[Span, ...] | None
 @lru_cache(maxsize=1024)
 def _parsed(text: str, country: str | None) -> OpeningHours | None:
     return OpeningHours(text, country=country) if opening_hours.validate(text) else None
-
-
-@lru_cache(maxsize=256)
-def _parser_knows(country: str) -> bool:
-    try:
-        OpeningHours("PH", country=country)
-    except opening_hours.UnknownCountryError:  # type: ignore[attr-defined]
-        return False
-    return True
