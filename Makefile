@@ -6,7 +6,9 @@ BIN := .venv/bin
 run: install
 	$(BIN)/voyager serve $(if $(PORT),--port $(PORT))
 
+# Compiled here, or else every process compiles the project anew where PYTHONDONTWRITEBYTECODE is set.
 install: .venv/.installed
+	@$(BIN)/python -m compileall -q voyager agent trips providers
 
 test: install
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
