@@ -22,7 +22,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     }
 
     def new_user(self, request: HttpRequest) -> User:
-        return User(locale=locales.from_browser(request.headers.get("Accept-Language", "")))
+        locale = locales.from_browser(request.headers.get("Accept-Language", ""))
+        return User(locale=locale, currency=locales.currency_of(locale))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

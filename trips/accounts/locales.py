@@ -5,9 +5,11 @@ from functools import cache
 
 from babel import Locale
 from babel.dates import format_date
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, get_territory_currencies
 from django.core.exceptions import ValidationError
 from django.utils.translation.trans_real import parse_accept_lang_header
+
+from providers.rates import CURRENCIES
 
 DEFAULT = "en_US"
 # A language's first entry serves a browser that names no country, or one not listed.
@@ -27,6 +29,11 @@ def from_browser(accept_language: str) -> str:
         if same_language:
             return (same_country or same_language)[0]
     return DEFAULT
+
+
+def currency_of(locale: str) -> str:
+    """That of its country, if Voyager has a rate for it."""
+    return next((code for code in get_territory_currencies(locale[-2:]) if code in CURRENCIES), "USD")
 
 
 def validate(locale: str) -> None:

@@ -12,7 +12,7 @@ def sign_in(client, email, password, **options):
     return client.post(reverse("account_login"), {"login": email, "password": password}, **options)
 
 
-def test_signing_up_signs_in_and_takes_the_browsers_locale(client):
+def test_signing_up_signs_in_and_takes_the_browsers_locale_and_currency(client):
     form = {"email": "New@Example.com", "password1": PASSWORD}
     response = client.post(reverse("account_signup"), form, headers={"accept-language": "de-AT,de;q=0.9"})
     assert response.url == reverse("home")
@@ -20,7 +20,7 @@ def test_signing_up_signs_in_and_takes_the_browsers_locale(client):
     assert User.objects.values_list("email", "locale", "currency").get() == (
         "new@example.com",
         "de_AT",
-        "USD",
+        "EUR",
     )
 
 
