@@ -11,7 +11,7 @@ KINDS: Mapping[str, frozenset[str]] = {
         "ground": "search_ground",
         "stays": "search_stays",
         "sights": "search_experiences",
-        "edit": "select_offer add_activity add_transport add_stay move_item pin_item remove_item",
+        "edit": "select_offer add_activity add_transport add_stay move_item swap_days pin_item remove_item",
         "preview": "what_if",
         "decide": "decide_preview",
         "undo": "undo",

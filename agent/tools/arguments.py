@@ -88,14 +88,18 @@ class AddActivity(Arguments):
     note: Sentence = ""
 
 
-class AddTransport(Arguments):
-    mode: Mode = Mode.FLIGHT
-    origin: Name = Field(description="An airport code for a flight, else a town.")
+class Journey(Arguments):
+    origin: Name = Field(description="A town, or for a flight its airport where they named one.")
     destination: Name
-    day: date = Field(description="Of departure.")
+    day: date | None = Field(default=None, description="Of departure. Needed unless arrival_day is given.")
     departs: Clock | None = Field(default=None, description="Local time.")
     arrives: Clock | None = Field(default=None, description="Local time.")
     arrival_day: date | None = Field(default=None, description="Code works it out if left out.")
+
+
+class AddTransport(Journey):
+    mode: Mode = Mode.FLIGHT
+    back: Journey | None = Field(default=None, description="The flight home, if it is on the same ticket.")
 
 
 class AddStay(Arguments):
@@ -119,6 +123,11 @@ class PinItem(OneItem):
 class ScheduleDays(Arguments):
     days: list[date] | None = Field(default=None, max_length=31, description="Leave out for all days.")
     afresh: bool = Field(default=False, description="Forget the earlier order.")
+
+
+class SwapDays(Arguments):
+    one: date
+    other: date
 
 
 class DecidePreview(Arguments):

@@ -78,7 +78,7 @@ def suggest_destinations(context: ToolContext, arguments: Suggest) -> ToolResult
     told = summary.paragraphs(
         _verdict(ideas, plan, basis),
         [f"{idea.place.name}: {why}" for idea in ideas if (why := _caution(idea))],
-        summary.of_assumptions(plan, before),
+        "" if last and last.basis == basis else summary.of_assumptions(plan, before),
         "Choose a card or name a place, and I'll plan it"
         + (" instead of this trip. " if before.items else ". ")
         + "You can also say “somewhere else”, “cheaper” or “closer”.",

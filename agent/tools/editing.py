@@ -1,8 +1,17 @@
-"""Tools that change one item."""
+"""Tools that change one item, or a pair of days."""
 
 from dataclasses import replace
 
-from agent.tools.arguments import AddActivity, AddStay, AddTransport, MoveItem, OneItem, PinItem, SelectOffer
+from agent.tools.arguments import (
+    AddActivity,
+    AddStay,
+    AddTransport,
+    MoveItem,
+    OneItem,
+    PinItem,
+    SelectOffer,
+    SwapDays,
+)
 from agent.tools.base import ToolContext, ToolResult, tool
 from agent.tools.reports import reported
 from trips import drafting
@@ -43,10 +52,14 @@ def add_activity(context: ToolContext, arguments: AddActivity) -> ToolResult:
 
 @tool("Adding your journey", writes=True)
 def add_transport(context: ToolContext, arguments: AddTransport) -> ToolResult:
-    """Record one flight, train or other journey that the traveller arranged themselves, or the departure time
+    """Record a flight, train or other journey that the traveller arranged themselves, or the departure time
     of an estimated leg. Give a connection as one journey from its first airport to its last."""
-    item = arrangements.own_transport(**arguments.model_dump())
-    return reported(context, arrangements.add_transport(context.plan, item, context.searches, context.now))
+    out, back = arrangements.own_transport(**arguments.model_dump(exclude={"back"})), None
+    if arguments.back:
+        home = arrangements.own_transport(arguments.mode, **arguments.back.model_dump())
+        out, back = arrangements.return_ticket(out, home)
+    change = arrangements.add_transport(context.plan, out, context.searches, context.now, back)
+    return reported(context, change)
 
 
 @tool("Adding your stay", writes=True)
@@ -62,6 +75,12 @@ def add_stay(context: ToolContext, arguments: AddStay) -> ToolResult:
 def move_item(context: ToolContext, arguments: MoveItem) -> ToolResult:
     """Move a visit, meal or idea to a day and perhaps a time, or with neither to wherever it fits."""
     return reported(context, edits.move(context.plan, arguments.item_id, arguments.day, arguments.time))
+
+
+@tool("Swapping the days", writes=True)
+def swap_days(context: ToolContext, arguments: SwapDays) -> ToolResult:
+    """Exchange the visits of two days at one stop. What is fixed, or closed on the other day, stays."""
+    return reported(context, edits.swap_days(context.plan, arguments.one, arguments.other))
 
 
 @tool("Pinning", writes=True)

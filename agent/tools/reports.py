@@ -8,11 +8,15 @@ from trips.planning.compare import cost_difference
 from trips.planning.plan import Change
 from trips.planning.settle import settle
 
+NOTES_IN_A_PARAGRAPH = 3
+
 
 def reported(context: ToolContext, change: Change, *, with_trip: bool = False) -> ToolResult:
     """What was done, what it does to the cost, and any problem that it brings."""
     before, after = context.plan, settle(change.plan)
-    told = " ".join([f"{change.summary}.", *change.notes])
+    done = f"{change.summary}."
+    is_long = len(change.notes) > NOTES_IN_A_PARAGRAPH
+    told = summary.paragraphs(done, change.notes) if is_long else " ".join([done, *change.notes])
     if after == before:
         return ToolResult(told)
     cost = cost_difference(before, after)

@@ -105,7 +105,7 @@ def test_an_outage_reaches_the_engine_as_a_failure(week):
 def test_arranged_flights_are_not_searched_even_on_request(user):
     trip = Trip(user, to=["Rome"], month="2027-05", transport="arranged")
 
-    assert "airports and times" in trip.first.summary
+    assert "when you arrive and leave" in trip.first.summary
     with pytest.raises(PlanError, match="already arranged"):
         trip.call("search_flights")
 

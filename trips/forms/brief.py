@@ -87,7 +87,7 @@ class BriefForm(UpdateForm):
     ages = fields.Ages()
     rooms = fields.number("Rooms", MAX_TRAVELLERS, "As needed")
     budget = fields.amount("Budget for everyone", "No limit")
-    currency = forms.ChoiceField(label="Budget's currency", required=False)
+    currency = forms.ChoiceField(label="Currency", required=False)
     comfort = fields.Slider("Comfort", Comfort)
     pace = fields.Slider("Pace", Pace)
     interests = fields.some_of("Interests", Interest)
@@ -166,6 +166,8 @@ class BriefForm(UpdateForm):
             update["children"] = said["ages"]
         if "budget" in said or ("currency" in said and self.cleaned_data["budget"]):
             update["budget"] = self._amount("budget", self.cleaned_data["currency"] or self.plan.currency)
+        elif said.get("currency"):
+            update["currency"] = said["currency"]
         if "nightly_ceiling" in said:
             currency = self._currency_of(self.plan.brief.requirements.nightly_ceiling)
             said["nightly_ceiling"] = self._amount("nightly_ceiling", currency)

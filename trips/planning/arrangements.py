@@ -22,6 +22,7 @@ from trips.planning.needs import Search
 from trips.planning.plan import Change, Endpoint, Item, Kind, Plan, PlanError
 from trips.planning.prices import OWN, reprice
 from trips.planning.selection import around_transport
+from trips.planning.transfers import last_night_by_the_airport
 
 YEARS = range(2000, 2200)
 LONGEST_JOURNEY = timedelta(hours=72)
@@ -32,19 +33,25 @@ def own_transport(
     mode: Mode,
     origin: str | Endpoint,
     destination: str | Endpoint,
-    day: date,
+    day: date | None,
     departs: time | None,
     arrives: time | None,
     arrival_day: date | None,
 ) -> Item:
-    """Times are local to each end. With no `arrival_day`, the first possible one is taken."""
-    if not all(each.year in YEARS for each in (day, arrival_day or day)):
+    """Times are local to each end. Where one of the days is missing, the nearest possible one is taken."""
+    if not (known_day := day or arrival_day):
+        raise PlanError("Say on which day that journey leaves or arrives.")
+    if not all(each.year in YEARS for each in (known_day, arrival_day or known_day)):
         raise PlanError("That day is too far from today. Check its year.")
     start, end = _terminus(origin, mode), _terminus(destination, mode)
     if not (start.zone and start.position and end.zone and end.position):
         raise PlanError("I don't know where that journey starts or ends. Name the nearest town or airport.")
     if start == end:
         raise PlanError("The journey starts and ends in the same place.")
+    quickest = timedelta(hours=start.position.km_to(end.position) / 1200)
+    if day is None:
+        latest = in_zone(local_time(known_day, arrives or time(23, 59), end.zone) - quickest, start.zone)
+        day = latest.date() - timedelta(days=bool(departs and departs > latest.time()))
     leaves = local_time(day, departs, start.zone) if departs else None
     lands = None
     if arrives:
@@ -53,7 +60,6 @@ def own_transport(
             if arrival_day
             else [day + timedelta(days=later) for later in range(-1 if leaves else 0, 4)]
         )
-        quickest = timedelta(hours=start.position.km_to(end.position) / 1200)
         landings = (local_time(option, arrives, end.zone) for option in days)
         lands = next(
             (at for at in landings if leaves is None or quickest < at - leaves <= LONGEST_JOURNEY), None
@@ -97,7 +103,8 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
     based = _anchored(plan, item, now.date())
     require_stops(based)
     items = [item, back] if back else [item]
-    summary = f"Added your {words.listing(map(describe_item, items))}"
+    flights = f"flight{'s' * bool(back)} " if item.kind is Kind.FLIGHT else ""
+    summary = f"Added your {flights}{', and '.join(map(describe_item, items))}"
     number = leg_number(item, based)
     if number is None and not (back and leg_number(back, based)):
         note = "It doesn't join home or any of the stops. If it has a connection, add that too."
@@ -116,11 +123,14 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
     if not (_is_bare(item) or item.price) and len(fares) == len(items):
         added = reprice(added, item.id, Money.sum(fares, fares[0].currency), same_way[0].receipt).plan
     added = around_transport(added, items, search, now)
-    if len(added.stops) > 1 and item.kind is Kind.FLIGHT and number and is_home_leg(added, number):
-        added = dated(added, now.date())  # where they land or leave from may change the best order
-    added = draft(added, search, now).plan
+    is_tour = len(added.stops) > 1 or not all(each.place.is_base for each in added.brief.destinations)
+    if is_tour and item.kind is Kind.FLIGHT and number and is_home_leg(added, number):
+        added = dated(added, now.date())  # where they land or leave from may change the stops
+    drafted = draft(added, search, now)
+    added = drafted.plan
     moved = moves(plan.with_items(*items), added) if plan.items else ()
-    return Change(added, summary, (*own_replaced(based, items), *moved))
+    notes = (*own_replaced(based, items), *moved, *last_night_by_the_airport(plan, added), *drafted.notes)
+    return Change(added, summary, notes)
 
 
 def changing_stops_by(leg: Item, plan: Plan) -> Plan:

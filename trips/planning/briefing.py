@@ -44,6 +44,7 @@ def first_plan(home_city: str, currency: str) -> Plan:
 
 
 def update_brief(plan: Plan, update: BriefUpdate, today: date) -> Briefed:
+    plan = replace(plan, home_currency=update.currency or plan.home_currency)
     steps: dict[tuple[str, ...], Callable[[Brief], Brief]] = {
         ("party",): lambda brief: _with_party(brief, update),
         ("budget",): lambda brief: _with_preferences(brief, update, plan.currency),
@@ -88,7 +89,7 @@ def open_question(plan: Plan) -> str:
 
 
 def title_for(brief: Brief) -> str:
-    names = [wanted.place.name for wanted in brief.destinations]
+    names = list(dict.fromkeys(wanted.place.name for wanted in brief.destinations))
     return words.listing(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
 
 

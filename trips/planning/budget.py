@@ -6,7 +6,9 @@ from enum import StrEnum
 from providers.money import Money
 from trips.planning.plan import Allowance, Item, Kind, Plan
 
-LEFT_OUT = "insurance, visas, checked bags, city taxes, tips, shopping, and getting to your home airport"
+LEFT_OUT = (
+    "insurance, visas, checked bags, city taxes, tips, shopping, and getting to your airport or station"
+)
 
 
 class Category(StrEnum):

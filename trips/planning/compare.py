@@ -49,7 +49,7 @@ def moves(before: Plan, after: Plan) -> list[str]:
     sentences = []
     if before.stops != after.stops and after.stops:
         sentences.append(f"Stops: {stops_of(after)}.")
-    if before.brief.party.size != after.brief.party.size:
+    if (before.brief.party, before.brief.room_count) != (after.brief.party, after.brief.room_count):
         rooms = words.count(after.brief.room_count, "room")
         sentences.append(f"Priced again for {words.party(after.brief.party)}, in {rooms}.")
     old_ids = {item.id for item in before.items}

@@ -28,14 +28,16 @@ from trips.planning.needs import (
 )
 from trips.planning.plan import Kind, Plan
 from trips.planning.prices import with_stated_price
+from trips.planning.proposed_stops import without_empty_towns
 from trips.planning.savings import savings
 from trips.planning.schedule import schedule
 from trips.planning.search_words import caveats_of
 from trips.planning.settle import settle
 from trips.planning.taste import taste_behind
-from trips.planning.transfers import with_transfers
+from trips.planning.transfers import long_way_to_the_airport, with_transfers
 
 HEADROOM = Decimal("0.05")
+FEWER_TICKETS = "I left out sights to save their tickets. Name any that you must see, or raise the budget."
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Draft:
 
 def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) -> Draft:
     """Fill a plan that has stops. What is fixed or the traveller's own stays; the rest stays if it can."""
+    if not plan.of_kind(Kind.STAY, Kind.VISIT):
+        plan = without_empty_towns(plan, search, now.date())
     bookable = plan.of_kind(Kind.FLIGHT, Kind.GROUND, Kind.STAY)
     earlier = [item for item in bookable if not is_travellers_own(with_stated_price(item, plan))]
     bare = with_transfers(following_transport(_with_fares_for_party(plan.without(earlier), search)), search)
@@ -78,11 +82,14 @@ def draft(plan: Plan, search: Search, now: datetime, *, afresh: bool = False) ->
     choice = Chooser(market, open_passages).choose(ceilings)
     chosen = following_transport(bare.with_items(*choice.items))
     limited = replace(settle(chosen), brief=replace(chosen.brief, budget=choice.ceiling), rates=bare.rates)
-    limited = limited.without(savings(limited))
+    given_up = savings(limited)
+    limited = limited.without(given_up)
     wet = wet_days(market.results.values())
     days = schedule(limited, market.experiences, afresh=afresh, wet=wet, taste=taste_behind(search))
     scheduled = settle(replace(days, brief=chosen.brief, rates=bare.rates))
-    return Draft(scheduled, choice.gaps, tuple(_notes(plan, scheduled, market)))
+    is_thriftier = {item.id for item in given_up} - {item.id for item in scheduled.items}
+    notes = [*[FEWER_TICKETS] * bool(is_thriftier), *_notes(plan, scheduled, market)]
+    return Draft(scheduled, choice.gaps, tuple(notes))
 
 
 def _with_fares_for_party(plan: Plan, search: Search) -> Plan:
@@ -109,6 +116,7 @@ def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
     for leg in after.of_kind(Kind.GROUND):
         if leg.first_day != leg.last_day and leg.mode is Mode.CAR:
             yield f"{leg.title} is too long for one day. Rest stops and beds on the way are not counted."
+    yield from long_way_to_the_airport(after)
     for name in after.brief.requirements.must_see:
         if not any(is_named(item, name) for item in after.items):
             known = any(is_named(sight, name) for sight in market.experiences)
@@ -120,4 +128,7 @@ def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
     if after.brief.transport is Need.ARRANGED and not any(
         leg_number(item, after) == 1 for item in after.items
     ):
-        yield "Tell me the airports and times of your flights, and I'll fit the days around them."
+        yield (
+            "Your own travel there and back isn't in the total. "
+            "Tell me where and when you arrive and leave, and I'll fit the days around it."
+        )

@@ -9,7 +9,7 @@ from providers.offers import Experience, Receipt
 from providers.places import Place
 from providers.queries import ExperienceQuery
 from providers.sources.base import offer_id
-from trips.planning import words
+from trips.planning import day_trips, words
 from trips.planning.briefing import open_question
 from trips.planning.budget import budget_of
 from trips.planning.compare import activity_moves, describe_item, when_of
@@ -42,14 +42,18 @@ def rename(plan: Plan, title: str) -> Change:
 def look_up(plan: Plan, title: str, stops: Sequence[Stop], search: Search, *, meal: bool = False) -> Item:
     """The best match from a source, or else an item that is marked unverified."""
     places = dict.fromkeys(stop.place for stop in stops if isinstance(stop.place, Place))
-    results = search([ExperienceQuery(place=place, text=title) for place in places], listed=False)
+    outing = day_trips.place_named(title)
+    name = outing or title
+    results = search([ExperienceQuery(place=place, text=name) for place in places], listed=False)
     found = [offer for result in results for offer in result.offers if isinstance(offer, Experience)]
     planned = {item.id for item in plan.items}
     # For "a museum", one that isn't in the trip yet.
-    best = min(found, key=lambda offer: (not is_named(offer, title), offer.id in planned), default=None)
+    best = min(found, key=lambda offer: (not is_named(offer, name), offer.id in planned), default=None)
+    if outing and not (best and is_named(best, name)) and (day_out := day_trips.to_town(name, list(places))):
+        return day_out
     if best:
         item = activity(best, plan.brief.party)
-        if name_key(title) <= name_key(item.title) or is_named(item, title):
+        if name_key(name) <= name_key(item.title) or is_named(item, name):
             return item
         return replace(item, note=f"{item.title} is the closest that I found to “{title}”.")
     failed = any(not result.answered for result in results)
@@ -112,6 +116,43 @@ def move(plan: Plan, item_id: str, day: date | None = None, clock: time | None =
         )
     summary = f"Moved {item.title} to {when_of(moved)}"
     return Change(placed, summary, (*[PINNED] * moved.pinned, *activity_moves(plan, placed, but=item_id)))
+
+
+def swap_days(plan: Plan, one: date, other: date) -> Change:
+    """Each day takes the other's visits, at the same times where they are open and there is room."""
+    towns = [stop_on(plan, day).place.name for day in (one, other)]
+    both = f"{words.day(one)} and {words.day(other)}"
+    stop = next((s for s in plan.stops if s.arrive <= min(one, other) and max(one, other) <= s.depart), None)
+    if stop is None:
+        raise PlanError(f"{both} are in {words.listing(towns)}. Only days at one stop can be swapped.")
+    shifts = {one: other - one, other: one - other}
+    here = [item for item in plan.items if item.first_day in shifts and _is_visit_at(item, stop)]
+    moving = [item for item in here if not item.is_fixed]
+    if one == other or not moving:
+        return Change(plan, f"There is nothing to swap between {both}")
+    shifted = [_shifted(item, shifts[item.first_day or one]) for item in moving]
+    swapped = schedule(plan.with_items(*shifted), (), days=shifts.keys(), fill=False)
+    days_now = {item.id: item.first_day for item in swapped.items}
+    groups = {
+        "Pinned or booked, so not moved": [item for item in here if item.is_fixed],
+        "Not moved, being closed or out of time on the other day": [
+            item for item in moving if days_now.get(item.id) == item.first_day
+        ],
+        "Kept as ideas, since they no longer fit": [item for item in moving if item.id not in days_now],
+    }
+    notes = (f"{why}: {words.listing(i.title for i in items)}." for why, items in groups.items() if items)
+    return Change(swapped, f"Swapped {both}", tuple(notes))
+
+
+def _is_visit_at(item: Item, stop: Stop) -> bool:
+    """A day of travel can hold visits in two towns, and every day has its own plain meals."""
+    if isinstance(item.offer, Experience) and isinstance(stop.place, Place):
+        return item.offer.place_id == stop.place.id
+    return item.is_activity and (item.chosen or not item.placeholder)
+
+
+def _shifted(item: Item, shift: timedelta) -> Item:
+    return replace(item, start=item.start and item.start + shift, end=item.end and item.end + shift)
 
 
 def pin(plan: Plan, item_id: str, *, pinned: bool = True) -> Change:

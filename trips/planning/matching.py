@@ -108,10 +108,10 @@ def _title(thing: Item | Experience) -> str:
     return thing.title if isinstance(thing, Item) else thing.name
 
 
-def _names(thing: Item | Experience) -> tuple[str, ...]:
+def _names(thing: Item | Experience) -> set[str]:
     title, experience = _title(thing), _experience(thing)
     known = (experience.name, *experience.aliases) if experience else ()
-    return (title, title.partition(" (")[0], *known)
+    return {title, title.partition(" (")[0], *known}
 
 
 def _could_be(thing: Item | Experience, kinds: frozenset[str]) -> bool:
@@ -145,5 +145,5 @@ def _is_of_kind(thing: Item | Experience, text: str) -> bool:
         labels = ["restaurant"]
     else:
         labels = [_title(thing)] if len(wanted) == 1 or not wanted & _PLACE_KINDS else []
-    known = frozenset().union(*map(_kind_words, labels))
+    known = {word for label in labels for word in _kind_words(label)}
     return bool(wanted) and all(known & _COVERS.get(word, {word}) for word in wanted)

@@ -5,12 +5,14 @@ from trips.planning.budget import budget_of
 from trips.planning.matching import is_named
 from trips.planning.plan import Item, Plan
 
+GREATEST = 5  # prominence
 
-def savings(plan: Plan, most_prominent: int = 5) -> list[Item]:
-    """Of the scheduler's own picks, the poorest value first, until the plan fits or none is left."""
+
+def savings(plan: Plan, most_prominent: int = GREATEST) -> list[Item]:
+    """Of the scheduler's own picks, the poorest value first and a town's great sights last, until it fits."""
     must_see = plan.brief.requirements.must_see
     tickets = [
-        (item.offer.prominence**2 / cost.minor_units, cost, item)
+        ((item.offer.prominence == GREATEST, item.offer.prominence**2 / cost.minor_units), cost, item)
         for item in plan.items
         if isinstance(item.offer, Experience)
         and item.offer.prominence <= most_prominent

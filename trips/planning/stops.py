@@ -10,10 +10,11 @@ from providers.flight_times import usual_days_later
 from providers.places import Place, PlaceKind
 from providers.queries import Mode
 from trips.planning import words
+from trips.planning.airport_towns import around_own_flights, own_journey
 from trips.planning.brief import MAX_DAYS, MAX_STOPS, Brief, Destination, Need
 from trips.planning.items import days_on_the_road
-from trips.planning.legs import first_night, leg_served, stated_mode
-from trips.planning.plan import Item, Plan, PlanError, Question, Stop
+from trips.planning.legs import first_night, stated_mode
+from trips.planning.plan import Plan, PlanError, Question, Stop
 from trips.planning.route import HOME, Halt, Link, Wish, find_route
 
 NIGHTS_PER_PROPOSED_STOP = 3.5
@@ -32,7 +33,7 @@ def lay_out(plan: Plan) -> tuple[Stop, ...]:
     """The stops for a brief that has destinations, a start, and an end or a length."""
     brief = plan.brief
     assert brief.start is not None
-    layout = _Layout(plan, towns_for(brief))
+    layout = _layout(plan)
     nights, last_day = layout.length()
     if last_day + 1 > MAX_DAYS:
         raise PlanError(TOO_LONG)
@@ -54,19 +55,25 @@ def lay_out(plan: Plan) -> tuple[Stop, ...]:
 
 def days_to_first_stop(plan: Plan) -> int:
     """How long after leaving home the first night falls."""
-    layout = _Layout(plan, towns_for(plan.brief))
-    return layout.rough_route()[0].arrive
+    return _layout(plan).rough_route()[0].arrive
+
+
+def _layout(plan: Plan) -> "_Layout":
+    return _Layout(plan, around_own_flights(plan, towns_for(plan.brief), _rough_nights(plan.brief)))
+
+
+def _rough_nights(brief: Brief) -> int:
+    return (brief.end - brief.start).days if brief.start and brief.end else brief.nights or 0
 
 
 def towns_for(brief: Brief) -> list[Destination]:
     """The destinations, with stops proposed for each region or country."""
-    total = (brief.end - brief.start).days if brief.start and brief.end else brief.nights or 0
     towns: list[Destination] = []
     for wanted in brief.destinations:
         if wanted.place.is_base:
             towns.append(wanted)
             continue
-        nights = wanted.nights or total // len(brief.destinations)
+        nights = wanted.nights or _rough_nights(brief) // len(brief.destinations)
         most = 6 if wanted.place.kind is PlaceKind.COUNTRY else 3
         count = wanted.stop_count or max(1, min(most, int(nights / NIGHTS_PER_PROPOSED_STOP)))
         if count > MAX_STOPS:
@@ -140,7 +147,7 @@ class _Layout:
             way = self._between(self.towns[start].place, self.towns[end].place)
             return replace(way, cost=way.cost + OUT_OF_ORDER_KM * (end < start))
         brief, town = self.plan.brief, self.towns[max(start, end)].place
-        if own := self._own_transport(1 if start == HOME else len(self.towns) + 1):
+        if own := own_journey(self.plan, self.towns, 1 if start == HOME else len(self.towns) + 1):
             # Their tickets fix where the trip begins or ends, so the distance from there counts heavily.
             gateway = own.destination if start == HOME else own.origin
             km = gateway.position.km_to(town.position) if gateway and gateway.position else 0
@@ -155,12 +162,6 @@ class _Layout:
             # On a long flight a little more distance matters less than a well-served airport.
             way = replace(way, cost=way.cost / 4 - AIRPORT_SIZE_KM * airport_size(airports_for(town)[0].code))
         return way if start == HOME else Link(way.cost)
-
-    def _own_transport(self, number: int) -> Item | None:
-        origin = self.plan.brief.origin
-        home, towns = origin.position if origin else None, [town.place.position for town in self.towns]
-        own = (item for item in self.plan.items if item.is_transport and item.offer is None)
-        return next((item for item in own if leg_served(item, home, towns) == number), None)
 
     def _between(self, origin: Place, destination: Place) -> Link:
         km = origin.position.km_to(destination.position)

@@ -18,7 +18,7 @@ def of_brief(plan: Plan) -> str:
     brief = plan.brief
     parts = [words.listing(wanted.place.name for wanted in brief.destinations) or "Destination open"]
     if plan.stops:
-        parts = [words.listing(stop.place.name for stop in plan.stops)]
+        parts = [words.listing(dict.fromkeys(stop.place.name for stop in plan.stops))]
         parts.append(words.span(brief.start or plan.stops[0].arrive, plan.stops[-1].depart, year=True))
     elif brief.start:
         parts.append(f"leaving {words.span(brief.start, brief.start, year=True)}")

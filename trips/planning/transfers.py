@@ -9,6 +9,7 @@ from providers.offers import GroundOffer, Receipt
 from providers.places import Place
 from providers.queries import GroundQuery, Mode
 from providers.results import Result
+from trips.planning import words
 from trips.planning.items import endpoint, items_for
 from trips.planning.legs import ground_query, leg_number, legs_of
 from trips.planning.needs import Search
@@ -17,6 +18,7 @@ from trips.planning.worth import cost_of, worths
 
 # Any nearer, and the local transport allowance pays for it.
 TRANSFER_KM = 45
+LONG_TRANSFER_MINUTES = 120
 
 
 def transfers_for(flights: Iterable[Item], plan: Plan, search: Search) -> dict[str, tuple[Item, ...]]:
@@ -36,6 +38,29 @@ def with_transfers(plan: Plan, search: Search) -> Plan:
     fixed = {item.id for item in plan.items}
     needed = transfers_for(plan.items, plan, search).values()
     return plan.with_items(*(item for some in needed for item in some if item.id not in fixed))
+
+
+def long_way_to_the_airport(plan: Plan) -> Iterator[str]:
+    """A warning, where the flight home leaves from another of the stops than the last."""
+    for item in plan.items:
+        if item.transfer and (item.minutes or 0) >= LONG_TRANSFER_MINUTES and len(plan.stops) > 1:
+            last, airport = plan.stops[-1], item.destination
+            if item.first_day == last.depart and airport and (there := airport.position):
+                for town in dict.fromkeys(stop.place for stop in plan.stops[:-1]):
+                    if town.position and town.position.km_to(there) <= 2 * TRANSFER_KM:
+                        yield (
+                            f"Your last night is in {last.place.name}, about "
+                            f"{words.duration(item.minutes or 0)} from your flight at {airport.name}. "
+                            f"It is safer to spend the last night in {town.name}."
+                        )
+                        return
+
+
+def last_night_by_the_airport(before: Plan, after: Plan) -> Iterator[str]:
+    """Why a tour has come to end where it began."""
+    *earlier, last = (stop.place for stop in after.stops)
+    if last in earlier and not (before.stops and before.stops[-1].place == last):
+        yield f"You go back to {last.name} for the last night, to be near your flight."
 
 
 def _queries(flight: Item, plan: Plan) -> Iterator[GroundQuery]:

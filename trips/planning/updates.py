@@ -34,6 +34,7 @@ Name = Annotated[
 ]
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, pattern=r"^[^\x00]*$")]
 Clock = Annotated[time, AfterValidator(_as_wall_clock)]
+Currency = Annotated[str, Field(max_length=3), AfterValidator(_as_currency)]
 CabinName = Annotated[Cabin, _Lenient]
 AmenityName = Annotated[Amenity, _Lenient]
 Topic = Literal["origin", "destinations", "dates", "length", "party", "budget"]
@@ -47,9 +48,7 @@ class Arguments(BaseModel):
 
 class Amount(Arguments):
     amount: Decimal = Field(ge=0, lt=MAX_AMOUNT)
-    currency: Annotated[str, Field(max_length=3), AfterValidator(_as_currency)] | None = Field(
-        default=None, description="ISO code; the trip's currency if left out."
-    )
+    currency: Currency | None = Field(default=None, description="ISO code; the trip's currency if left out.")
     per_person: bool = False
 
 
@@ -116,6 +115,7 @@ class BriefUpdate(Arguments):
     )
     rooms: int | None = Field(default=None, ge=1, le=20)
     budget: Amount | None = Field(default=None, description="Only what the traveller stated.")
+    currency: Currency | None = Field(default=None, description="For the totals of a trip with no budget.")
     interests: list[Annotated[Interest, _Lenient]] | None = Field(default=None, max_length=len(Interest))
     pace: Pace | None = None
     comfort: Comfort | None = None

@@ -1,21 +1,15 @@
-"""Flights and stays that the traveller has arranged, and a hotel or a sight that they name."""
+"""A hotel or a sight that the traveller names."""
 
 import re
-from datetime import date, timedelta
-from typing import Any
 
-from agent.engines.offline import days, names, preferences
-from agent.engines.offline.occasion import CLOCK, clock
+from agent.engines.offline import names, preferences
 from agent.engines.offline.reading import Call, Reading, Setting, Switch
 from agent.engines.offline.stance import Stance, stance
 from agent.engines.offline.text import TAKEN, Message
 from agent.engines.offline.vocabulary import FILLER, ORDINARY
 from providers import atlas
-from trips.planning.brief import Need
 from trips.planning.matching import name_key
 
-_LANDING = r"\b(?:land|arriv|get(?:s|ting)? in)"
-_LEAVING = r"\b(?:leav|depart|tak(?:e|es|ing) off|fly|flies|flight)"
 _NAME = (
     r"[^\W\d_][\w'&-]{0,24}(?: (?!(?:in|on|at|for|from|and|but|with|please|instead|which|that|while|we|i|if"
     r"|too|is|to)\b)[\w'&-]{1,24}){0,5}"
@@ -32,101 +26,6 @@ _DESCRIPTIONS = (
 _SIGHT_KIND = (
     r"\b(?:museum|tower|cathedral|palace|castle|temple|shrine|bridge|gallery|basilica|park|market|zoo)\b"
 )
-
-
-def read_flights(message: Message, setting: Setting, reading: Reading) -> None:
-    """Such as "we land at BCN at 11:05 on 10 May from LHR, leaving 08:00"."""
-    booked = setting.brief.transport is Need.ARRANGED or message.says(
-        r"booked|we land|i land|(?:our|my) flight"
-    )
-    about_them = _airports(message) or (
-        setting.brief.transport is Need.ARRANGED and message.says(r"land\w{0,3}|fly|flight")
-    )
-    if not booked or not any(message.find(CLOCK)) or not about_them:
-        return
-    turn = re.search(r"\b(?:return|back|home)", message.lower[10:])
-    cut = (
-        turn.start() + 10
-        if turn and any(m.start() < turn.start() + 10 for m in message.find(CLOCK))
-        else None
-    )
-    legs: list[dict[str, Any]] = []
-    for start, end in ((0, cut), (cut, None)) if cut else ((0, None),):
-        part = Message(message.text[start:end])
-        homeward = part.says(r"return\w{0,3}|back|home")
-        try:
-            legs.append(_flight(part, homeward, legs[0] if legs else _outward(setting), setting, reading))
-        except days.NoSuchDayError as error:
-            reading.question = f"{error} Which day is the flight?"
-            return
-    if not all({"origin", "destination", "day"} <= leg.keys() for leg in legs):
-        reading.question = "Which airports and day? Say it like this: “LHR to BCN on 10 May, 08:00 to 11:05”."
-        legs = []
-    reading.brief["transport"] = "arranged"
-    reading.steps += [Call("add_transport", leg) for leg in legs]
-    message.take(rf"{CLOCK}|(?:{_LANDING}|{_LEAVING})\w{{0,4}}|booked")
-    if setting.plan.stops and legs:
-        days.scan(message, setting, reading)
-    for match in _airports(message):
-        if setting.brief.destinations or not legs:
-            message.blank(*match.span())
-
-
-def _airports(message: Message) -> list[re.Match[str]]:
-    return [
-        match
-        for match in message.find("[a-z]{3}")
-        if (
-            message.typed(match).isupper()
-            or (not re.fullmatch(days.MONTH, match[0]) and match[0] not in ORDINARY)
-        )
-        and atlas.airport(match[0].upper())
-    ]
-
-
-def _outward(setting: Setting) -> dict[str, Any]:
-    flight = next((item for item in setting.plan.items if item.is_transport), None)
-    if flight and flight.origin and flight.destination:
-        return {"origin": flight.origin.name, "destination": flight.destination.name}
-    return {}
-
-
-def _is_landing(message: Message, position: int) -> bool | None:
-    """By the nearest verb before it."""
-    verbs = list(re.finditer(rf"({_LANDING})|{_LEAVING}", message.lower[:position]))
-    return bool(verbs[-1][1]) if verbs else None
-
-
-def _flight(
-    message: Message, homeward: bool, outward: dict[str, Any], setting: Setting, reading: Reading
-) -> dict[str, Any]:
-    leg: dict[str, Any] = {}
-    for match in _airports(message):
-        inbound = message.before(match.start(), "to|into") or (
-            not message.before(match.start(), "from")
-            and (_is_landing(message, match.start()) or "origin" in leg)
-        )
-        leg.setdefault("destination" if inbound else "origin", match[0].upper())
-    if homeward and outward:
-        leg = {"origin": outward.get("destination"), "destination": outward.get("origin")} | leg
-    for match in message.take(CLOCK):
-        if when := clock(match[0]):
-            leg.setdefault(
-                "arrives" if _is_landing(message, match.start()) or "departs" in leg else "departs",
-                f"{when:%H:%M}",
-            )
-    day: date | None = setting.end if homeward else setting.start
-    since = max(setting.today, (setting.start or setting.today) - timedelta(days=14))
-    dated = {
-        bool(_is_landing(message, said.start)): days.resolve(said, since)
-        for said in days.scan(message, setting, reading)
-    }
-    if True in dated:
-        overnight = leg.get("departs", "") > leg.get("arrives", "24")
-        leg["arrival_day"], day = str(dated[True]), dated[True] - timedelta(days=overnight)
-    if day := dated.get(False, day):
-        leg["day"] = str(day)
-    return {name: value for name, value in leg.items() if value}
 
 
 def read_hotel(message: Message, setting: Setting, reading: Reading) -> None:

@@ -155,7 +155,7 @@ def _lengths(message: Message, setting: Setting, reading: Reading) -> list[Lengt
     for pattern, nights in (
         (r"(?:a )?long weekend", 3),
         (r"(?:a )?week and a half", 10),
-        (r"(?:a )?(?<!this )(?<!next )weekend", 2),
+        (r"(?:a )?(?<!this )(?<!next )weekend", periods.weekend_nights(setting)),
         (r"a few days", 3),
         (r"a couple (?:of )?days", 2),
         (r"(?:a|one|1)[ -]month(?! from| later| ago)|month-long", 30),

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from agent.engines.base import ToolReply
 from agent.engines.offline.intents import EXAMPLE
 from agent.engines.offline.reading import Ask, Call, Reading, Switch, Together
-from trips.planning import words
+from trips.planning import summary, words
 from trips.planning.briefing import open_question
 from trips.planning.plan import Plan
 
@@ -49,7 +48,7 @@ class Dialogue:
                 for reply in self.replies:
                     self._tell(reply)
             elif isinstance(step, Switch):
-                yield from self._switch(step.search)
+                yield from self._switch(step)
             elif not (self.question and reading.search_only):
                 yield from self._call(step)
         self._close()
@@ -64,11 +63,11 @@ class Dialogue:
         return reply
 
     def _tell(self, reply: ToolReply) -> None:
-        summary, question = reply.summary, reply.question
-        if summary == question or (reply.failed and not question and summary.endswith("?")):
-            summary, question = "", summary
-        if summary and summary not in self.paragraphs:
-            self.paragraphs.append(summary)
+        told, question = reply.summary, reply.question
+        if told == question or (reply.failed and not question and told.endswith("?")):
+            told, question = "", told
+        if told and told not in self.paragraphs:
+            self.paragraphs.append(told)
         self.question = self.question or question
 
     def _preview(self) -> Calls:
@@ -86,27 +85,41 @@ class Dialogue:
 
     def _save(self) -> Calls:
         reading = self.reading
-        own_flights = [
+        own_journeys = [
             step for step in reading.steps if isinstance(step, Call) and step.tool == "add_transport"
         ]
         if reading.search_only or self.question:
             yield from self._call(Call("update_brief", reading.update))
-        elif own_flights:
-            # The days are planned around them, so they go in first.
-            reply = yield Call("update_brief", reading.update)
-            if reply.failed:
-                self._tell(reply)
-            for flight in own_flights:
-                reading.steps.remove(flight)
-                yield from self._call(flight)
-            yield from self._call(Call("draft_trip"))
+        elif own_journeys:
+            yield from self._save_around(own_journeys)
         else:
             yield from self._call(Call("draft_trip", {"brief": reading.update, "afresh": reading.afresh}))
 
-    def _switch(self, search: dict[str, Any]) -> Calls:
+    def _save_around(self, journeys: Sequence[Call]) -> Calls:
+        """The traveller's own journeys go in first, and adding one plans the days around it."""
+        reading, before = self.reading, self.current_plan()
+        saved = yield Call("update_brief", reading.update)
+        if saved.failed:
+            self._tell(saved)
+        for journey in journeys:
+            reading.steps.remove(journey)
+            added = yield journey
+            if before.items or added.failed or added.question:
+                self._tell(added)
+        if not before.items and self.current_plan().items:
+            yield from self._call(Call("get_trip"))
+            self.paragraphs += filter(None, [summary.of_assumptions(self.current_plan(), before)])
+        elif reading.update.keys() != {"transport"}:
+            yield from self._call(Call("draft_trip"))
+
+    def _switch(self, step: Switch) -> Calls:
+        search = step.search
         found = yield Call("search_stays", search)
         options = found.data.get("options", [])
         suitable = [option for option in options if option["suits"] or "name" in search]
+        if not suitable and step.otherwise:
+            yield from self._switch(step.otherwise)
+            return
         if not suitable:
             self._tell(found)
             if options:

@@ -9,10 +9,13 @@ from agent.engines.offline.days import NoSuchDayError
 from agent.engines.offline.items import POLITE
 from agent.engines.offline.occasion import Occasion
 from agent.engines.offline.reading import Call, Reading, Setting, Step
-from agent.engines.offline.text import Message
+from agent.engines.offline.text import NUMBER, Message, number
+from providers import atlas
 from providers.money import Money
+from providers.places import Place
 from trips.planning import words
-from trips.planning.compare import describe_item
+from trips.planning.brief import MAX_DAYS
+from trips.planning.compare import describe_item, stops_of
 from trips.planning.plan import Item, Kind
 
 _HOURS = {"morning": range(12), "afternoon": range(12, 18), "evening": range(18, 24), "day": range(24)}
@@ -40,18 +43,10 @@ def _visits(day: date, setting: Setting) -> list[Item]:
 
 
 def _swap_days(match: re.Match[str], setting: Setting) -> Reading | None:
-    """Visit by visit, a swap could stop half done, as when a sight is closed on the other day."""
     one, other = (_day(text, setting, Reading()) for text in match.groups())
-    if not (one and other):
-        return None
-    moves = [
-        f"“move {visit.title} to {to.day} {to:%B}”"
-        for day, to in ((one, other), (other, one))
-        for visit in _visits(day, setting)[:1]
-    ]
-    how = f"Move the visits that matter, and I'll fit the day around each: {words.listing(moves, 'or')}."
-    told = f"I can't swap whole days, so nothing has changed. {how}"
-    return Reading(notes=[told if moves else "Neither day has any visits to swap."])
+    return (
+        Reading(steps=[Call("swap_days", {"one": str(one), "other": str(other)})]) if one and other else None
+    )
 
 
 def _free(match: re.Match[str], setting: Setting) -> Reading | None:
@@ -85,6 +80,27 @@ def _overlaps(visit: Item, hours: range) -> bool:
     return start // 60 in hours or start < hours.start * 60 < end - 30
 
 
+def _last_nights(match: re.Match[str], setting: Setting) -> Reading | None:
+    """Coming back to a town, usually for its airport. The longest stays give up the nights."""
+    stops, count = setting.plan.stops, number(match[1]) if match[1] else 1
+    towns = [stop.place for stop in stops if isinstance(stop.place, Place)]
+    town = atlas.find(match[2], near=towns)
+    if not (town and town.place.is_base and len(towns) == len(stops) and 0 < count < MAX_DAYS):
+        return None
+    route, nights = [*towns, town.place], [*(stop.nights for stop in stops), count]
+    if town.place == towns[-1]:
+        if stops[-1].nights >= count:
+            return Reading(notes=[f"That is how I have it: {stops_of(setting.plan)}."])
+        del route[-2], nights[-2]
+    while sum(nights) > sum(stop.nights for stop in stops):
+        spare = [index for index, each in enumerate(nights[:-1]) if each > 1]
+        if not spare:
+            return Reading(notes=[f"The trip is too short for that. Say “add {town.place.name}” instead."])
+        nights[max(spare, key=lambda index: (nights[index], index))] -= 1
+    wanted = [{"place": place.full_name, "nights": each} for place, each in zip(route, nights, strict=True)]
+    return Reading(brief={"destinations": wanted, "keep_order": True})
+
+
 def _with_budget(budget: Money, *, each: bool) -> Reading:
     amount = {"amount": str(budget.amount), "currency": budget.currency, "per_person": each}
     return Reading(brief={"budget": amount})
@@ -105,7 +121,9 @@ def _in_currency(match: re.Match[str], setting: Setting) -> Reading:
     code, brief = currencies.code_of(match[1], setting), setting.brief
     if code == setting.plan.currency:
         return Reading(notes=[f"Prices are already in {code}."])
-    if not (budget := brief.budget and setting.plan.rates.convert(brief.budget, code)):
+    if not brief.budget:
+        return Reading(brief={"currency": code})
+    if not (budget := setting.plan.rates.convert(brief.budget, code)):
         return Reading(notes=[f"Prices follow the budget's currency. Give me a budget in {code} to switch."])
     each = brief.budget_per_person
     reading = _with_budget(budget / brief.party.size if each else budget, each=each)
@@ -151,7 +169,7 @@ _REMARKS: dict[str, Callable[[re.Match[str], Setting], Reading | None]] = {
     (
         r"(?:i meant? )?(?:(?:the|that|our|my) budget|that|it)(?: is| was|'s)? (?:meant )?"
         rf"(?:(?P<each>{_EACH})|(?:the |in )?total|for (?:both|all) of us|for everyone)"
-        r"(?:,? not [\w ]{{3,20}})?"
+        r"(?:,? not [\w ]{3,20})?"
     ): _whose_budget,
     (
         r"(?:(?:show|give|put|display|see|have|convert|switch|change|use)(?: me)? )?"
@@ -167,5 +185,9 @@ _REMARKS: dict[str, Callable[[re.Match[str], Setting], Reading | None]] = {
         r"(?: me| us)? )?(?:an? |any )?(?:later|earlier) (?:return |outbound )?(?:flights?|return)"
         r"(?: home| back| out| there)?"
     ): _other_time,
+    (
+        r"(?:(?:(?:i|we)(?:'d)? (?:want|like|need) to )?(?:spend|have|stay|make) )?(?:the |our |my )?"
+        rf"(?:last|final) (?:({NUMBER}) )?nights? (?:back )?in (.{{2,40}}?)"
+    ): _last_nights,
     r"take (?:it|that|that one|this one)": _take_it,
 }

@@ -223,7 +223,7 @@ def _add(order: str, said: Occasion, setting: Setting) -> list[Step] | None:
         rf"\b(?:{_NO_ACTIVITY})\b|^(?:more|something|to) | to my ", lower
     ):
         return None
-    if _is_another_stop(re.split(r" (?:and|after|before|for|at|to|first|as|on|in) |,", title)[0], plan):
+    if _is_another_stop(re.split(r" (?:and|after|before|for|at|to|first|last|as|on|in)\b|,", title)[0], plan):
         return None
     meal = {"meal": True} if re.search(r"\b(?:dinner|lunch|brunch|breakfast|restaurant)\b", lower) else {}
     titles = re.split(r",? and (?:an?|the) |, (?:an?|the) ", title)[:4]

@@ -4,6 +4,7 @@ import re
 
 from agent.engines.offline.reading import Reading, Setting
 from agent.engines.offline.text import COUNT, NUMBER, Message, number
+from agent.engines.offline.wishes import LISTS
 from providers.queries import Party
 from trips.planning import words
 
@@ -26,7 +27,13 @@ _PEOPLE = (
     r"|tourists?"
 )
 _AND = r"(?:,? and |, ?| ?& ?| )"
-_AGE_LIST = rf"(?:{NUMBER}|\d\d?(?=,\d))(?:(?:{_AND}{NUMBER})|,\d\d?\b){{0,7}}"
+_AGE = rf"(?!one (?:is|of|has|who|{_CHILD})\b|one \0){NUMBER}"  # not the "one" of "two kids, one is vegan"
+_AGE_LIST = rf"(?:{_AGE}|\d\d?(?=,\d))(?:(?:{_AND}{_AGE})|,\d\d?\b){{0,7}}"
+# What follows a child who is being described, and so may be one of several.
+_DESCRIBED = "|".join((r"is|has|needs|loves|likes|eats|\w{2,5}n't", *LISTS["diets"].values()))
+_ONE_OF_THEM = (
+    rf"(?:the |our |my )?(?:one|other|youngest|eldest|oldest)(?: of (?:them|(?:the|our|my) (?:{_CHILD})))?"
+)
 _YEARS_OLD = r"[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o)"
 _NOT_AN_AGE = r"(?![ -]?(?:days?|nights?|weeks?|adults?|rooms?|stars?|people|st|nd|rd|th)\b)"
 _ALONE = (
@@ -49,27 +56,29 @@ _TICKETS = (
     r"(?:(?:premium|economy|business|first|class|flight|plane|bus|train|one.?way|round.?trip) ){0,4}"
     r"(?:tickets?|seats?)"
 )
+_KIND_OF_ROOM = r"hotel|separate|double|twin|single|triple|family|adjoining|(?:inter)?connecting"
 _GROUPS = {
     (
-        r"(?:a|as a|for a) (?:couple|pair)(?! of)|a pair of (?:travell?ers|people|friends)|duo|both of us"
-        r"|honeymoon"
+        r"(?:a|as a|for a) (?:couple|pair)(?! of|'s)|a pair of (?:travell?ers|people|friends)|duo|both of us"
+        r"|honeymoon|couple'?s'?|^couple(?! of)"
     ): 2,
     r"trio": 3,
 }
 
 
 def read(message: Message, setting: Setting, reading: Reading) -> None:
-    for match in message.take(rf"({NUMBER}) (?:(?:hotel|separate|double|twin|single) )?(?:bed)?rooms?"):
+    for match in message.take(rf"({NUMBER}|a(?= family)) (?:(?:{_KIND_OF_ROOM}) )?(?:bed)?rooms?"):
         reading.brief["rooms"] = number(match[1])
     message.take(rf"(?:i'm|i am|we're|we are|(?<=\w )is|both) (?:1[89]|[2-9]\d)(?: and [2-9]\d)?{_YEARS_OLD}")
     if _read_change(message, setting.brief.party, reading):
         return
-    children = _children(message, setting.brief.party, reading)
+    family = message.take(rf"family of ({NUMBER})")
+    children, is_all = _children(message, Party() if family else setting.brief.party, reading)
     adults, total = _adults(message), _total(message)
-    if family := message.take(rf"family of ({NUMBER})"):
+    if family:
         total = number(family[0][1])
-        if children is None and adults is None and total > 2:
-            children = [None] * (total - 2)
+        if not is_all and adults is None and total - 2 > len(children or ()):
+            children = _with_ages([None] * (total - 2), children or [])
             reading.assume("party", f"A {family[0][0]} means {_said(2, children)}.")
     elif children is None:
         children = _uncounted_children(message, setting, reading, counted=total is not None)
@@ -145,13 +154,15 @@ def _ages_after(message: Message, match: re.Match[str]) -> Ages:
     return _ages(listed[1])
 
 
-def _children(message: Message, party: Party, reading: Reading) -> Ages | None:
+def _children(message: Message, party: Party, reading: Reading) -> tuple[Ages | None, bool]:
+    """Their ages, and whether they were counted rather than only mentioned."""
     if message.take(r"(?:no|without(?: the| our)?) (?:kids|children)|adults only"):
-        return []
+        return [], True
     told: Ages = [
         number(match[1]) // 12 for match in message.take(rf"({NUMBER})[ -]months?[ -]old(?: (?:{_CHILD}))?")
     ]
     counted: Ages = []
+    described = 0
     for match in message.find(
         rf"({COUNT}|my|our) (?:(?:young|little|small|teenage|baby) )?({_CHILD})(?![ -]friendly|'s)"
     ):
@@ -160,24 +171,40 @@ def _children(message: Message, party: Party, reading: Reading) -> Ages | None:
             continue
         message.blank(*match.span())
         count = _how_many(match[1], match[2])
+        if count == 1 and message.after(match.end(), _DESCRIBED):
+            described, told = described + 1, told + ages
+            continue
         if not ages and match[2].startswith(("bab", "infant")):
             ages = [0] * count
             reading.assume("party", "The baby is under one.")
         counted += ages * count if len(ages) == 1 else ages + [None] * (count - len(ages))
+    told += _ages_apart(message, has_children=bool(party.children or counted))
+    if None in party.children and not told and not counted and re.fullmatch(rf"{_AGE_LIST}\W?", message.rest):
+        told = _ages(message.take(_AGE_LIST)[0][0])
+    if counted or not party.children:
+        return _with_ages(counted or [None] * described, told) or None, bool(counted)
+    if None in party.children and len(told) < len(party.children):
+        return _with_ages(list(party.children), told) if told else None, False
+    if described and 0 < len(told) < len(party.children):
+        reading.note("To change an age, tell me all the children's ages.")
+        return None, False
+    return told or None, False
+
+
+def _ages_apart(message: Message, *, has_children: bool) -> Ages:
+    """Those that aren't beside a count of the children."""
+    told: Ages = []
     for match in message.take(rf"({_AGE_LIST}){_YEARS_OLD}(?: ({_CHILD}))?"):
         told += _ages(match[1]) * (2 if match[2] == "twins" else 1)
-    for match in message.find(
-        rf"{_CHILD}|(?=age[ds]? )\w+"
-        + (r"|they(?:'re| are)|s?he(?:'s| is)" if party.children or counted else "")
-    ):
+    pronouns = rf"{_ONE_OF_THEM}(?= is)|they(?:'re| are)|s?he(?:'s| is)|" if has_children else ""
+    for match in message.find(rf"{pronouns}{_CHILD}|(?=age[ds]? )\w+"):
         told += _ages_after(message, match)
         if message.rest[match.end() : match.end() + 1] == "\0":
             message.blank(*match.span())
-    if None in party.children and not told and not counted and re.fullmatch(rf"{_AGE_LIST}\W?", message.rest):
-        told = _ages(message.take(_AGE_LIST)[0][0])
-    return (
-        _with_ages(counted or (list(party.children) if None in party.children and told else []), told) or None
-    )
+    for match in message.find(_ONE_OF_THEM):
+        if message.after(match.end(), _DESCRIBED) and message.says(rf"{_CHILD}|family"):
+            message.blank(*match.span())
+    return told
 
 
 def _with_ages(children: Ages, told: Ages) -> Ages:

@@ -43,6 +43,11 @@ _PARTS_OF_MONTH = {
 }
 
 
+def weekend_nights(setting: Setting) -> int:
+    """Naming the weekend doesn't shorten the long one that was asked for."""
+    return 3 if setting.nights == 3 and not setting.plan.items else 2
+
+
 def read_part_of_month(message: Message, setting: Setting, reading: Reading) -> None:
     for part, day in _PARTS_OF_MONTH.items():
         for match in message.take(rf"(?:{part})[ -](?:next )?(?P<month>{MONTH})(?! \d\d?\b){YEAR}"):
@@ -53,7 +58,7 @@ def read_part_of_month(message: Message, setting: Setting, reading: Reading) -> 
                 reading.brief["nights"] = 14
             if "weekend" in match[0]:
                 start = following(start - timedelta(days=day > 22), _FRIDAY)
-                reading.brief["nights"] = 2
+                reading.brief["nights"] = weekend_nights(setting)
             elif month <= setting.today and not year:
                 start = start.replace(year=start.year + 1) if start < setting.today else start
             _assume_start(message.typed(match), start, reading)
@@ -88,7 +93,7 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
         start = today + timedelta(days=7 - today.weekday()) if match[1] == "next" else today
         if match[2] == "weekend":
             start = max(today, start + timedelta(days=_FRIDAY - start.weekday()))
-            reading.brief.setdefault("nights", 2)
+            reading.brief.setdefault("nights", weekend_nights(setting))
         return _assume_start(match[0], start, reading)
     if month := _month(message, setting, reading):
         if "weekend" in reading.assumptions.get("length", "") and month > today:

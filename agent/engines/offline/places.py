@@ -47,7 +47,7 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
         or (held and message.says(ADDING) and wanted and not held[0].is_at(wanted[0]))
     ):
         share_nights(message, wanted, stops, mentions, held, setting, reading)
-    route = _merged(message, held, stops, wanted, dropped, reading)
+    route = _merged(message, held, stops, wanted, dropped, reading, is_ordered=setting.brief.keep_order)
     if route != _held(setting, names) and (route or dropped):
         if not route:
             reading.question = (
@@ -191,6 +191,8 @@ def _merged(
     names: list[Name],
     dropped: list[Name],
     reading: Reading,
+    *,
+    is_ordered: bool,
 ) -> list[Wanted]:
     """The whole new list of destinations."""
     route = [stop for stop in held if not any(stop.is_at(name) for name in dropped)]
@@ -219,9 +221,20 @@ def _merged(
         return named
     if len(named) == 1 and (
         end := message.after(names[0].end, "first|last")
-        or message.before(names[0].start, r"(?:start|begin|end|finish) in")
+        or message.before(names[0].start, r"(?:start|begin|end|finish)(?: up| off)? (?:in|with)")
     ):
+        is_last = bool(re.search("last|end|finish", end[0]))
         others = [stop for stop in route if stop is not named[0]]
         reading.brief["keep_order"] = True
-        return [*others, *named] if re.search("last|end|finish", end[0]) else [*named, *others]
+        onward = _nearest_first(named[0], others[::-1] if is_last else others, keep=is_ordered)
+        return onward[::-1] if is_last else onward
     return route
+
+
+def _nearest_first(first: Wanted, others: list[Wanted], *, keep: bool) -> list[Wanted]:
+    """Moving one stop to an end must not leave the rest in a zigzag, unless their order was stated."""
+    route, left = [first], list(others)
+    while left and not keep and (here := route[-1].place) and all(stop.place for stop in left):
+        km = [here.position.km_to(stop.place.position) for stop in left if stop.place]
+        route.append(left.pop(km.index(min(km))))
+    return [*route, *left]

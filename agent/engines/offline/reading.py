@@ -76,6 +76,7 @@ class Switch:
     """Search for stays, then take the best that suits."""
 
     search: dict[str, Any]
+    otherwise: "Switch | None" = None  # if none does
 
 
 @dataclass(frozen=True)

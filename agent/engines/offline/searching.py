@@ -1,6 +1,7 @@
 """Requests for options: flights, stays, ways over land and things to do."""
 
 import re
+from decimal import Decimal
 from typing import Any
 
 from agent.engines.offline.arranged import stop_named
@@ -77,6 +78,7 @@ _BESIDE_THE_POINT = {
     "search_experiences": {"origin", "budget", "cabin", "nonstop", "min_stars"},
     "search_ground": {"interests", "budget", "nights", "month", "amenities", "min_stars"},
 }
+_A_STEP_DOWN = Decimal("0.9")
 _CHEAPER = (
     r"cheap(?:er|est)?|less expensive|lower(?:[ -]priced?| fares?)|too (?:expensive|pricey|much)"
     r"|save (?:some )?money|cut (?:the )?costs?|(?:reduce|lower) the (?:cost|price)"
@@ -165,7 +167,7 @@ def read(message: Message, unclaimed: str, setting: Setting, reading: Reading) -
         and _other_town(message, setting)
         and not message.says(rf"{_A_TRIP}|instead|add")
     ):
-        if message.says(rf"{_LOOKING}|things"):
+        if message.says(rf"{_LOOKING}|{_CHEAPER}|things"):
             reading.brief, reading.requirements, reading.assumptions = {}, {}, {}
             reading.note("That place isn't on this trip. Say “add” and its name, or start a new trip for it.")
     elif (
@@ -297,6 +299,17 @@ def _read_other_stay(
     if message.unread() and not looking and not search.keys() - {"stop"}:
         return
     if changing or (not looking and search.keys() - {"stop"}):
-        reading.steps.append(Switch(search))
+        reading.steps.append(_switch(search, setting, gently=not message.says("cheapest")))
     elif looking or (not reading.update and not message.says("don't|not|keep")):
         reading.steps.append(Call("search_stays", search))
+
+
+def _switch(search: dict[str, Any], setting: Setting, *, gently: bool) -> Switch:
+    """A cheaper stay is the best one that is a step down. The cheapest is often a bed in a dormitory."""
+    stop = setting.plan.stops[search.get("stop", 1) - 1]
+    stay = next((s for s in setting.plan.of_kind(Kind.STAY) if s.first_day == stop.arrive), None)
+    if not (gently and search.get("sort") == "price" and stay and stay.price and stop.nights):
+        return Switch(search)
+    most = stay.price / stop.nights * _A_STEP_DOWN
+    ceiling = {"amount": str(most.amount), "currency": most.currency}
+    return Switch({"max_nightly": ceiling, **search, "sort": "best"}, otherwise=Switch(search))

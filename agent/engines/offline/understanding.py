@@ -16,6 +16,7 @@ from agent.engines.offline import (
     lanes,
     money,
     names,
+    own_journeys,
     party,
     placeholders,
     places,
@@ -111,7 +112,7 @@ def _read(message: Message, setting: Setting) -> Reading:
     intents.read_what_if(message, setting, reading)
     try:
         if not reading.what_if:
-            arranged.read_flights(message, setting, reading)
+            own_journeys.read(message, setting, reading)
             intents.read_questions(message, setting, reading)
             arranged.read_hotel(message, setting, reading)
         if not reading.what_if and setting.brief.destinations:
@@ -121,6 +122,7 @@ def _read(message: Message, setting: Setting) -> Reading:
         return Reading(steps=[str(error)])
     unclaimed = message.rest
     _read_brief(message, setting, reading)
+    own_journeys.fill_in_places(setting, reading)
     searching.read(message, unclaimed, setting, reading)
     reading.unread = message.unread()
     missing = re.match(_ITEM_ORDER, message.lower) if setting.plan.items and not reading.steps else None

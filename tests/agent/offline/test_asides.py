@@ -58,7 +58,6 @@ async def test_remarks_about_a_planned_trip(chat):
     airline = plan.of_kind(Kind.FLIGHT)[0].offer.airlines[0]
     for text, told in (
         ("what airline are we flying", airline),
-        ("swap day 2 and 3", "can't swap whole days"),
         ("a later flight home", "compare the times"),
         ("I'll take it", "Tell me which"),
         ("what about Porto?", "Nothing has changed yet"),

@@ -38,9 +38,10 @@ class Sojourn:
 
     def holds(self, item: Item) -> bool:
         """Whether the traveller is here when the item starts."""
-        day, start = item.first_day, item.starts_at
+        day = item.first_day
         if day is None or not self.first_day <= day <= self.last_day:
             return False
+        start = item.starts_at
         return not (start and ((self.since and start < self.since) or (self.until and start >= self.until)))
 
     def can_use(self, night: date) -> bool:
@@ -146,8 +147,10 @@ def _setting(item: Item, course: Course) -> Sojourn | None:
         elif not sojourn.stop:
             if km <= 2 * TOWN_KM and not course.is_in_another_town(item, sojourn):
                 possible.append((km + TOWN_KM, sojourn))  # a stop has the better claim
-        elif (km <= REACH_KM and not course.is_in_another_town(item, sojourn)) or course.is_arranged_outing(
-            item, sojourn
+        elif (
+            km <= TOWN_KM
+            or (km <= REACH_KM and not course.is_in_another_town(item, sojourn))
+            or course.is_arranged_outing(item, sojourn)
         ):
             possible.append((km, sojourn))
     return min(possible, key=lambda pair: pair[0])[1] if possible else None

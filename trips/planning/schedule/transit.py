@@ -15,7 +15,7 @@ _INTERNATIONAL_MARGIN, _DOMESTIC_MARGIN, _STATION_MARGIN = 3 * HOUR, 2 * HOUR, 3
 _AFTER_LANDING, _AFTER_ALIGHTING = 60, 15
 _SETTING_OUT, _HOME_BY = 9 * HOUR, 21 * HOUR  # for a leg with a length but no time
 _ASSUMED_ARRIVAL, _ASSUMED_DEPARTURE = 15 * HOUR, 12 * HOUR  # where not even the length is known
-_LONG_FLIGHT = timedelta(hours=6)
+_LONG_FLIGHT, _LONG_FLIGHT_KM = timedelta(hours=6), 4500
 _KM_FOR_A_DAY = 200  # in matching a leg to a change of stop, being a day out is as bad as this far out
 _IN_TOWN_KM = 10
 
@@ -43,13 +43,7 @@ def presences(plan: Plan) -> list[Presence]:
         begins, ends = _arrival(plan, index, place, inward), _departure(plan, index, place, onward)
         if not (stop.nights or inward or onward) and len(plan.stops) == 1:  # a day out, with no travel
             begins, ends = instant(stop.arrive, 0, place.zone), instant(stop.arrive, _HOME_BY, place.zone)
-        tired = any(
-            leg.kind is Kind.FLIGHT
-            and leg.starts_at
-            and leg.ends_at
-            and leg.ends_at - leg.starts_at >= _LONG_FLIGHT
-            for leg in inward
-        )
+        tired = any(map(_is_long_flight, inward))
         found.append(Presence(stop=stop, place=place, begins=begins, ends=ends, tired=tired, away=away))
     return found
 
@@ -71,6 +65,13 @@ def hop_minutes(plan: Plan, a: Position | None, b: Position | None) -> int:
         return HOUR
     needs = plan.brief.requirements
     return hop(a, b, no_driving=needs.no_driving, step_free=needs.step_free).minutes
+
+
+def _is_long_flight(leg: Item) -> bool:
+    if leg.kind is Kind.FLIGHT and leg.starts_at and leg.ends_at:
+        return leg.ends_at - leg.starts_at >= _LONG_FLIGHT
+    start, end = (leg.origin and leg.origin.position), (leg.destination and leg.destination.position)
+    return bool(leg.kind is Kind.FLIGHT and start and end and start.km_to(end) >= _LONG_FLIGHT_KM)
 
 
 def _legs_by_change(plan: Plan) -> tuple[list[list[Item]], list[Item]]:
@@ -171,7 +172,7 @@ def _length(plan: Plan, leg: Item) -> int | None:
 
 def _access(plan: Plan, leg: Item, end: Endpoint | None, stay: Position) -> int:
     """Between the stay and where a leg starts or ends. A transfer goes to the door."""
-    if leg.transfer or not (leg.starts_at or leg.minutes):
+    if leg.transfer or not (leg.starts_at or leg.ends_at or leg.minutes):
         return 0
     return hop_minutes(plan, end.position if end else None, stay)
 

@@ -19,6 +19,7 @@ _SOMEWHERE = r"some ?where|any ?where|some ?place"
 _OPEN = (
     r"where (?:\w{1,8} )?(?:should|can|could|shall|would|do) (?:i|we|you)(?: \w{1,10}){0,3}? "
     r"(?:go|travel|fly)|where to (?:go|travel)|(?:surprise|inspire) (?:me|us)"
+    r"|(?:(?:i|we) )?(?:don't (?:mind|care|know)|(?:not|un) ?(?:sure|fussed|bothered)) where"
     r"|where(?:'s| is)(?: it)?(?= (?:warm|hot|sunny))"
     r"|(?:suggest|recommend)(?: an?| some)? destinations?"
     r"|(?:destination|holiday|vacation|trip|travel) (?:ideas|suggestions)"
@@ -27,6 +28,8 @@ _OPEN = (
 _KIND_OF_TRIP = (
     r"(?:beach|sunny|sun|warm|tropical|city) "
     r"(?:holiday|vacation|break|getaway|trip|escape|destination|weekend)s?|winter sun"
+    r"|(?:needs?|wants?|fancy|craving|after|looking for|chasing) (?:some |a bit of |a little |the )?"
+    r"(?:sun|sunshine|warmth|(?:warm|hot|sunny) weather)|(?:escape|get away from) the (?:cold|winter|rain)"
 )
 _NOT_A_TRIP = (
     rf"(?:{_SOMEWHERE})(?: \w{{1,12}}){{0,3}}? (?:to|(?:i|we) can) "
@@ -38,7 +41,9 @@ _WITHIN_A_TRIP = (
 )
 _WISHES: dict[str, dict[str, Any]] = {
     r"(?:not|isn't|never) (?:too |so |very )?(?:hot|warm)|mild|temperate": {"weather": "mild"},
-    r"(?:not|isn't) (?:too )?cold|(?:escape|away from|out of) the (?:cold|winter|snow)": {"weather": "warm"},
+    r"(?:not|isn't) (?:too )?cold|(?:escape|away from|out of) the (?:cold|winter|snow|rain)": {
+        "weather": "warm"
+    },
     r"(?:escape|away from|out of) the heat|cool(?:er)?|cold(?:er)?|chilly": {"weather": "cool"},
     r"warm(?:th)?": {"weather": "warm"},
     r"hot(?:ter)?|warmer|tropical": {"weather": "hot"},
@@ -54,6 +59,7 @@ _REFINEMENTS = {
     "closer": r"(?:closer|nearer)(?: to home)?|too far|shorter (?:flights?|journey)",
     "different": r"else|different|others?|more (?:ideas|options|places|suggestions)|none of the[ms]e?",
 }
+_OF_THE_WEATHER = r"how (?:warm|hot|cold|wet|sunny)|what(?:'s| is) the (?:weather|temperature)"
 _TAKING = r"(?:(?:ok|okay|yes|let's|we'll|i'll|please|plan|take|pick|choose|do|try|go|to|with|for),? ){0,5}"
 
 
@@ -62,6 +68,8 @@ def read(message: Message, setting: Setting) -> list[Step]:
     going_on = bool(last or (setting.suggested and not setting.brief.destinations))
     if going_on and setting.suggested and (taken := _choice(message, setting)):
         return taken
+    if going_on and setting.suggested and message.says(_OF_THE_WEATHER):
+        return ["Each card has that month's typical high, low and rain. For more heat, say “hotter”."]
     if message.says(_NOT_A_TRIP) or (setting.brief.destinations and message.says(_WITHIN_A_TRIP)):
         return []
     is_kind, is_open = message.says(_KIND_OF_TRIP), bool(message.take(_OPEN))
@@ -121,7 +129,8 @@ def _the_rest(message: Message, setting: Setting) -> Reading:
     """The month, budget, party and so on, as the planner reads them."""
     from agent.engines.offline.understanding import understand  # it imports the lanes
 
-    message.take(r"(?:(?:i'm|we're|i am|we are) )?flexible")
+    message.take(r"(?:(?:i'm|we're|i am|we are|dates are) )?(?:\w{1,9}ly |very |quite )?flexible")
+    message.take(r"craving|chasing|a bit of|a little|weather")
     beach = message.take(r"(?:(?:with|by|on|near) (?:a|the) )?(?:beach(?:es|y)?|seaside)")
     left = "".join(
         " " if mark == TAKEN else typed for typed, mark in zip(message.text, message.rest, strict=True)
