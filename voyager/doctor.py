@@ -23,7 +23,7 @@ from providers.sources.base import SourceError
 from trips.exports import fonts
 from trips.passengers import vault
 from trips.passengers.models import Passenger
-from voyager import database, deployment
+from voyager import celery, database, deployment
 
 CONNECT_SECONDS = 5
 CLAUDE_SECONDS = 60
@@ -55,11 +55,14 @@ def examine(*, live: bool) -> Iterator[Diagnosis]:
     tables = _tried("Database", _database)
     yield tables
     if settings.REDIS_URL:
-        yield _tried("Redis", _redis)
+        yield (broker := _tried("Redis", _redis))
+        if settings.VOYAGER_IS_PUBLIC and broker.state is State.WORKS:
+            yield _tried("Worker", _worker)
     else:
         yield Diagnosis("Redis", State.OFF, "No REDIS_URL, so the cache and jobs run in the server.")
     if not settings.EMAIL_URL:
-        yield Diagnosis("Email", State.OFF, "No EMAIL_URL, so emails are saved in the data folder.")
+        cost = " Travellers can't reset a password." if settings.VOYAGER_IS_PUBLIC else ""
+        yield Diagnosis("Email", State.OFF, f"No EMAIL_URL, so emails are saved in the data folder.{cost}")
     else:
         yield _tried("Email", _email) if live else Diagnosis("Email", State.SET_UP, "By EMAIL_URL.")
     yield _public_address()
@@ -166,6 +169,12 @@ def _redis() -> str:
     ) as client:
         client.ping()
     return "It answers. Periodic jobs need Celery's worker and beat."
+
+
+def _worker() -> str:
+    if not celery.app.control.ping(timeout=CONNECT_SECONDS, limit=1):
+        raise _Fault("None answers, so no job is run. Start: celery -A voyager worker")
+    return "One answers."
 
 
 def _public_address() -> Diagnosis:

@@ -24,6 +24,8 @@ _SECRETS = re.compile(
     r"|[?&](?:api_key|key|token)=)(?!<)[^\s/&'\"]+"  # a route's <placeholder> is no secret
     r"|(://)[^\s/@]*:[^\s/@]+(?=@)"
 )
+# As Daphne describes a connection, with its query string or its client's address.
+_CONNECTIONS = re.compile(r"<(WebRequest|WebSocketProtocol) .*>")
 # Their messages speak of the machine. Any other may quote what a traveller wrote.
 _OPERATIONAL = (OSError, OperationalError, ImproperlyConfigured, ImportError)
 
@@ -56,7 +58,8 @@ class JsonFormatter(logging.Formatter):
 
 
 def _clean(text: str) -> str:
-    return redact(_SECRETS.sub(r"\1\2[hidden]", without_keys(text)))
+    text = _CONNECTIONS.sub(r"<\1>", without_keys(text))
+    return redact(_SECRETS.sub(r"\1\2[hidden]", text))
 
 
 def _fields(record: logging.LogRecord) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from agent.models import Correction, EpochMessage, ModelCall, ToolCall, Turn
 from agent.privacy.purging import MEMORY_TOOLS
 from providers.models import Lease, Search, Tally, Usage
 from providers.quota import ALERTS
+from trips.accounts.models import SignUpInvitation
 from trips.models import Listing
 
 logger = logging.getLogger(__name__)
@@ -45,6 +46,7 @@ def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
     stale = Q(fresh_until__lt=now - GRACE) | Q(fresh_until=None, fetched_at__lt=now - GRACE)
     yield Search.objects.filter(stale, ~Exists(Listing.objects.filter(search=OuterRef("pk"))))
     yield Lease.objects.filter(expires_at__lt=now - GRACE)
+    yield SignUpInvitation.objects.filter(expires_at__lt=now - GRACE)
     yield Usage.objects.exclude(payer__in=("", ALERTS)).filter(since__lt=now.date() - PAYERS_KEPT)
 
 

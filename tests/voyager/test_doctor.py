@@ -5,6 +5,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.servers import TEST_REDIS_URL
 from tests.standins.claude import ClaudeStandIn, Reply
 from tests.standins.serpapi import SerpApiStandIn
 
@@ -42,6 +43,25 @@ def test_it_says_what_is_set_up_and_calls_nobody(serpapi, claude):
     ):
         assert line in report
     assert not serpapi.requests + claude.requests
+
+
+def test_it_knows_a_public_address(settings):
+    assert "Public address off" in doctor()
+    settings.VOYAGER_IS_PUBLIC, settings.REDIS_URL = True, ""
+    with pytest.raises(CommandError, match="Not working: Public address"):
+        doctor()
+    settings.VOYAGER_SITE_URL = "http://trips.example.com"
+    report = doctor()
+    for words in ("with sign-up by invitation", "Without https", "can't reset a password"):
+        assert words in report
+
+
+@pytest.mark.skipif(not TEST_REDIS_URL, reason="Asking for a worker needs VOYAGER_TEST_REDIS_URL.")
+def test_a_public_voyager_with_redis_needs_a_worker(settings, monkeypatch):
+    monkeypatch.setattr("voyager.doctor.CONNECT_SECONDS", 1)
+    settings.VOYAGER_IS_PUBLIC, settings.VOYAGER_SITE_URL = True, "http://trips.example.com"
+    with pytest.raises(CommandError, match="Not working: Worker"):
+        doctor()
 
 
 def test_live_it_calls_each_service(serpapi, claude):

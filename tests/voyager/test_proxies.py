@@ -32,6 +32,21 @@ async def test_only_what_a_trusted_proxy_added_is_believed(settings, peer, forwa
     assert await BehindProxies(application)(scope, None, None) == (client, scheme)
 
 
+@pytest.mark.django_db
+def test_allauths_limits_count_by_the_same_address(client, settings):
+    settings.ACCOUNT_RATE_LIMITS = {"reset_password": "2/m/ip"}
+
+    def status(address, forged):
+        headers = {"X-Forwarded-For": forged, "X-Real-IP": forged}
+        form = {"email": "nobody@example.com"}
+        return client.post(
+            "/accounts/password/reset/", form, headers=headers, REMOTE_ADDR=address
+        ).status_code
+
+    assert [status("192.0.2.7", f"198.51.100.{n}") for n in range(3)] == [302, 302, 429]
+    assert status("192.0.2.8", "192.0.2.7") == 302
+
+
 def test_a_household_on_ipv6_counts_as_one(rf):
     one, same, other = (
         network_of(rf.get("/", REMOTE_ADDR=each)) for each in ("2001:db8::1", "2001:db8::2", "2001:db8:1::1")

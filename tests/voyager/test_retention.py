@@ -7,6 +7,7 @@ from django.utils import timezone
 from agent import spending
 from agent.models import Correction, Epoch, ModelCall, ToolCall, Turn
 from providers.models import Tally, Usage
+from trips.accounts.models import SignUpInvitation
 from trips.models import Trip
 from voyager import retention, tasks
 
@@ -63,6 +64,13 @@ def test_records_go_after_the_days_that_are_set(said, settings):
     tasks.prune()
     assert counts() == [0, 0, 0, 0]
     assert (Turn.objects.get(), Usage.objects.get()) == (turn, month)
+
+
+def test_an_unused_invitation_goes_once_it_has_expired():
+    waiting = SignUpInvitation.objects.create()
+    SignUpInvitation.objects.create(note="Granny", expires_at=ago(2))
+    tasks.prune()
+    assert SignUpInvitation.objects.get() == waiting
 
 
 def test_a_conversation_keeps_its_cards_and_what_it_was_told_to_forget(said):
