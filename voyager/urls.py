@@ -15,6 +15,7 @@ from trips.views.tripfile import import_trip
 from voyager import admins, celery, offline, views  # noqa: F401 (views queue their jobs through it)
 
 admin.site.site_header = admin.site.site_title = "Voyager admin"
+handler500 = "voyager.outages.server_error"
 
 urlpatterns = [
     path("", views.home, name="home"),
