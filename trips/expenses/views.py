@@ -21,7 +21,7 @@ _NO_SHEET = {"HX-Reswap": "none"}
 @require_GET
 def form(request: HttpRequest, trip_id: str) -> HttpResponse:
     access = access_for(request, trip_id, Role.EDITOR)
-    reading, expense_id = Reading(access), request.GET.get("id", "").replace("\0", "")
+    reading, expense_id = Reading(access), request.GET.get("id", "")
     old = access.trip.expenses.filter(pk=expense_id).first()
     if expense_id and not old:
         return HttpResponse(reading.draw("trips/refused.html", problem=recording.DELETED), headers=_NO_SHEET)

@@ -44,7 +44,7 @@ def delete(request: HttpRequest, trip_id: str, key: str, comment_id: int) -> Htt
 def vote(request: HttpRequest, trip_id: str) -> HttpResponse:
     """The button says which way it goes, so a double click or a second tab can't undo a vote."""
     reading = Reading(access_for(request, trip_id))
-    offer_id, key = (request.POST.get(name, "").replace("\x00", "") for name in ("offer", "withdraw"))
+    offer_id, key = (request.POST.get(name, "") for name in ("offer", "withdraw"))
     try:
         if key:
             votes.withdraw(reading.access, key)

@@ -48,7 +48,7 @@ class Edit:
     tab: str = ""  # the one in view
 
     def __getitem__(self, name: str) -> str:
-        return str(self.data.get(name, "")).replace("\x00", "")
+        return str(self.data.get(name, ""))
 
     def number(self, name: str) -> int | None:
         text = self[name]

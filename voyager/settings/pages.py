@@ -16,6 +16,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "trips.accounts.middleware.RequestLimitMiddleware",
+    "voyager.input.StorableInputMiddleware",
     "trips.accounts.middleware.SignInRequiredMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
