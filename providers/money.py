@@ -32,7 +32,7 @@ class Money:
     currency: str
 
     def __post_init__(self) -> None:
-        if not self.amount.is_finite() or abs(self.amount) >= MAX_AMOUNT * 10**9:
+        if not self.amount.is_finite() or self.amount.copy_abs() >= MAX_AMOUNT * 10**9:
             raise ValueError("The amount is not a usable number.")
         amount = self.amount.quantize(_minor_unit(self.currency), ROUND_HALF_UP)
         object.__setattr__(self, "amount", amount or abs(amount))  # never "-0"
@@ -43,7 +43,8 @@ class Money:
 
     @classmethod
     def sum(cls, parts: Iterable["Money"], currency: str) -> "Money":
-        return sum(parts, cls.of(0, currency))
+        nothing = cls.of(0, currency)
+        return cls(sum(map(nothing._amount_of, parts), nothing.amount), currency)
 
     def __add__(self, other: "Money") -> "Money":
         return Money(self.amount + self._amount_of(other), self.currency)
@@ -111,7 +112,8 @@ def parse_amount(text: str, currency: str) -> Money:
     for form in forms:
         if match := form.fullmatch(digits):
             amount = Decimal(f"{re.sub('[.,]', '', match['whole'])}.{match['fraction'] or 0}")
-            if amount >= MAX_AMOUNT:
-                raise ValueError("That amount is too large.")
-            return Money(amount, currency)
+            # After rounding, which can carry it over.
+            if (money := Money(min(amount, MAX_AMOUNT), currency)).amount >= MAX_AMOUNT:
+                raise ValueError("That amount is too large. It must be under a trillion.")
+            return money
     raise ValueError(f"“{text[:40]}” is not an amount. Write a number, such as 1,150.32.")

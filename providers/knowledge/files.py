@@ -15,7 +15,7 @@ from providers.places import Place, PlaceKind
 SUFFIXES = (".md", ".markdown", ".txt")
 LARGEST_FILE = 1_200_000  # bytes: the longest document, in any encoding
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*\w+ *:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_TITLE = re.compile(r"\s*(?:# +(.+?)[ #]*|(.+)\n=+ *)(?:\n|\Z)")
+_TITLE = re.compile(r"\s*+(?:# ++(.+)|(.+)\n=+ *)(?:\n|\Z)")
 _PADDING = r"(?i)\b(?:a|our|my|city|travel|guide|notes|tips)\b|\d+"
 
 
@@ -41,7 +41,7 @@ def read(path: Path, place: Place | None = None, encoding: str = "") -> tuple[Pl
         body = body[front.end() :]
     title = stated.get("title", "")
     if heading := _TITLE.match(body):
-        title, body = title or heading[1] or heading[2], body[heading.end() :]
+        title, body = title or heading[2] or heading[1].rstrip(" #"), body[heading.end() :]
     if not body.strip():
         raise UnreadableError("It has no text.")
     name = " ".join(re.split(r"[-_ ]+", path.stem))

@@ -1,6 +1,7 @@
 """A Markdown document, cut at its headings: as HTML for its page, and as plain text for retrieval."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -73,6 +74,8 @@ def split(markdown: str) -> list[Section]:
     sections = [Section("text")]
     above: list[Section] = []
     taken = {"text", *_IDS_OF_EVERY_PAGE}
+    # Each slug counts on from where it stopped, so that thousands of like headings take linear time.
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
     tokens = iter(_MARKDOWN.parse(markdown))
     for token in tokens:
         if token.type != "heading_open" or token.level:
@@ -82,7 +85,7 @@ def split(markdown: str) -> list[Section]:
         level = int(token.tag[1])
         above = [section for section in above if section.level < level]
         slug = slugify(heading, allow_unicode=True)[:60] or "section"
-        anchor = next(name for n in count(1) if (name := f"{slug}-{n}" if n > 1 else slug) not in taken)
+        anchor = next(name for n in numbers[slug] if (name := f"{slug}-{n}" if n > 1 else slug) not in taken)
         taken.add(anchor)
         sections.append(Section(anchor, level, (*(section.heading for section in above), heading)))
         above.append(sections[-1])

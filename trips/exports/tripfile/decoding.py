@@ -6,6 +6,8 @@ from decimal import Decimal, InvalidOperation
 
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 20
+MAX_DIGITS = 400  # of a number written out in full: a little more than any float has
+MAX_VALUES = 10_000  # in one entry, such as an item or the brief: validation reports every fault in it
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
@@ -26,7 +28,7 @@ def decode(data: bytes) -> dict[str, object]:
     if not text.strip():
         raise TripFileError("The file is empty.")
     try:
-        document = json.loads(text, parse_float=Decimal, parse_constant=str, object_pairs_hook=_object)
+        document = json.loads(text, parse_float=_decimal, parse_constant=str, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise TripFileError(f"The file isn't valid JSON at {where}: {_cause(error)}.") from None
@@ -54,6 +56,14 @@ def _cause(error: json.JSONDecodeError) -> str:
     return error.msg
 
 
+def _decimal(text: str) -> Decimal:
+    """Turning 1e999999999 into an integer, as a field may, would take hours."""
+    number = Decimal(text)
+    if len(text) > MAX_DIGITS or abs(number.adjusted()) > MAX_DIGITS:
+        raise TripFileError(f"The number {text[:40]} has more than the limit of {MAX_DIGITS} digits.")
+    return number
+
+
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
@@ -64,12 +74,18 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _require_storable(value: object, path: tuple[str | int, ...]) -> None:
+def _require_storable(value: object, path: tuple[str | int, ...]) -> int:
+    """Returns how many values it holds, with itself."""
     if len(path) > MAX_DEPTH:
-        raise TripFileError(f"{path_text(path[:3])}: nested too deeply.")
+        raise TripFileError(f"{path_text(path[:3])}: nested too deeply. The limit is {MAX_DEPTH} levels.")
+    size = 1
     if isinstance(value, str):
         if _UNSTORABLE.search(value):
             raise TripFileError(f"{path_text(path)}: has a character that isn't text.")
     elif isinstance(value, dict | list):
+        holds_entries = not path or (len(path) == 1 and isinstance(value, list))
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            _require_storable(part, (*path, key))
+            size += _require_storable(part, (*path, key))
+            if size > MAX_VALUES and not holds_entries:
+                raise TripFileError(f"{path_text(path)}: holds more than the limit of {MAX_VALUES:,} values.")
+    return size

@@ -76,6 +76,8 @@ def _validated(document: dict[str, object]) -> TripEntry:
             message = (
                 f"has {fault['ctx']['actual_length']} entries, and the limit is {fault['ctx']['max_length']}"
             )
+        elif fault["type"] == "union_tag_invalid":  # pydantic's own words repeat the value, however long
+            message = f"its {fault['ctx']['discriminator']} should be one of {fault['ctx']['expected_tags']}"
         raise TripFileError(f"{path_text(fault['loc'])}: {message.rstrip('.')}.") from None
     for name in ("requirements", "brief", "rates"):
         require_sane(getattr(trip, name), (name,))

@@ -139,6 +139,8 @@ class MemoEntry(_Entry):
 
 
 class TripEntry(_Entry):
+    """Each list stops at its first fault: a large file could have millions, and only one is told."""
+
     title: Name = ""
     travellers: Travellers = Field(
         default_factory=Travellers.model_construct, validation_alias=AliasChoices("travellers", "travelers")
@@ -146,14 +148,14 @@ class TripEntry(_Entry):
     budget: Amount | None = None
     currency: Currency = "USD"
     origin: PlaceEntry | None = None
-    stops: list[StopEntry] = Field(max_length=MAX_STOPS)
-    items: list[ItemEntry] = Field([], max_length=MAX_ITEMS)
-    ideas: list[ItemEntry] = Field([], max_length=MAX_ITEMS)
+    stops: list[StopEntry] = Field(max_length=MAX_STOPS, fail_fast=True)
+    items: list[ItemEntry] = Field([], max_length=MAX_ITEMS, fail_fast=True)
+    ideas: list[ItemEntry] = Field([], max_length=MAX_ITEMS, fail_fast=True)
     requirements: Requirements = Field(default_factory=Requirements)
     brief: Brief | None = None
-    brief_stops: list[str] | None = None
-    declined: tuple[Name, ...] = Field((), max_length=MAX_ITEMS)
+    brief_stops: Annotated[list[str], Field(fail_fast=True)] | None = None
+    declined: tuple[Name, ...] = Field((), max_length=MAX_ITEMS, fail_fast=True)
     notes: Text = ""
-    memos: tuple[MemoEntry, ...] = Field((), max_length=MOST_MEMOS)
-    prices: tuple[StatedPrice, ...] = Field((), max_length=2 * MAX_ITEMS)
-    rates: tuple[Rate, ...] = Field((), max_length=300)
+    memos: tuple[MemoEntry, ...] = Field((), max_length=MOST_MEMOS, fail_fast=True)
+    prices: tuple[StatedPrice, ...] = Field((), max_length=2 * MAX_ITEMS, fail_fast=True)
+    rates: tuple[Rate, ...] = Field((), max_length=300, fail_fast=True)

@@ -87,19 +87,18 @@ def _too_quick(events: Sequence[_Event]) -> Iterator[Finding]:
 
 
 def _overlaps(events: Sequence[_Event]) -> Iterator[Finding]:
-    under_way: list[_Event] = []
+    """One clash for each item, with whatever ends last, keeps the list short however many pile up."""
+    other: _Event | None = None
     for event in events:
-        under_way = [other for other in under_way if other.end > event.start]
-        if under_way:
-            # One clash for each item keeps the list short however many pile up.
-            other = max(under_way, key=lambda other: other.end)
+        if other and other.end > event.start:
             message = (
                 f"{event.item.title} starts at {event.start:%H:%M} on {words.day(event.start)}, "
                 f"before {other.item.title} ends at {other.end:%H:%M}."
             )
             pair = other.item, event.item
             yield Finding(Rule.OVERLAP, Level.ERROR, message, ids(pair), move(*reversed(pair)))
-        under_way.append(event)
+        if other is None or event.end > other.end:
+            other = event
 
 
 def _connections(events: Sequence[_Event], course: Course) -> Iterator[Finding]:
