@@ -10,15 +10,17 @@ from django.core.management import execute_from_command_line, get_commands
 
 from voyager import collector, database
 
-# These need no tables, or manage the migrations themselves.
+# These need no tables, take them as they are, or manage the migrations themselves.
 _WITHOUT_MIGRATING = frozenset(
     {
+        "backup",
         "check",
         "check_trip",
         "evaluate",
         "export",
         "makemigrations",
         "migrate",
+        "restore",
         "showmigrations",
         "sqlmigrate",
         "squashmigrations",

@@ -5,6 +5,7 @@ key that something is still sealed with.
 """
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -23,11 +24,15 @@ def key_file() -> Path:
 
 
 def add_key() -> None:
-    """The file's last key is the one that encrypts. It is on disk before anything depends on it."""
-    with os.fdopen(os.open(key_file(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb") as file:
-        file.write(b"\n" + Fernet.generate_key() + b"\n")
-        file.flush()
-        os.fsync(file.fileno())
+    _append([Fernet.generate_key().decode()])
+
+
+@sensitive_variables()
+def keep_keys(earlier: Sequence[str]) -> None:
+    """Take on another installation's keys, oldest first. The one that encrypts here goes on doing so."""
+    known = key_texts()
+    if missing := [key for key in earlier if key not in known]:
+        _append([*missing, *_kept()[-1:]])
 
 
 @sensitive_variables()
@@ -50,12 +55,32 @@ def unseal(sealed: str) -> bytes:
 
 @sensitive_variables()
 def keys() -> list[Fernet]:
+    return [Fernet(key) for key in key_texts()]
+
+
+@sensitive_variables()
+def key_texts() -> list[str]:
     """Newest first. The file's still decrypt once the setting has taken over."""
     try:
-        kept = key_file().read_text(encoding="ascii").split() if key_file().exists() else []
-        return [Fernet(key) for key in (*settings.VOYAGER_PASSENGER_KEYS, *reversed(kept))]
+        texts = list(dict.fromkeys([*settings.VOYAGER_PASSENGER_KEYS, *reversed(_kept())]))
+        for key in texts:
+            Fernet(key)
     except (OSError, ValueError):
         raise Unreadable(
             "This server's passenger keys can't be used. Its operator must check VOYAGER_PASSENGER_KEYS and "
             "the file passenger_keys in the data folder: each key is 32 bytes in URL-safe base64."
         ) from None
+    return texts
+
+
+def _kept() -> list[str]:
+    return key_file().read_text(encoding="ascii").split() if key_file().exists() else []
+
+
+@sensitive_variables()
+def _append(new: Sequence[str]) -> None:
+    """The file's last key is the one that encrypts. It is on disk before anything depends on it."""
+    with os.fdopen(os.open(key_file(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb") as file:
+        file.write("\n".join(["", *new, ""]).encode())
+        file.flush()
+        os.fsync(file.fileno())
