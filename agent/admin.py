@@ -11,28 +11,13 @@ from django.utils.text import Truncator
 
 from agent.models import Correction, ModelCall, ToolCall, Turn
 from agent.trace import trace_of
+from providers.admin_bases import LogAdmin, NewestValues
 
 
-class ReadOnly:
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Django also asks this before it deletes a trip or a user, which have to take their turns with them.
-        return request.resolver_match is not None and not request.resolver_match.view_name.startswith(
-            "admin:agent_"
-        )
-
-
-class LogAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+class TotalledAdmin(LogAdmin):
     """A list that is headed by totals of whatever its filters leave."""
 
     change_list_template = "admin/agent/with_totals.html"
-    ordering = ["-pk"]
-    show_full_result_count = False
     totals_by: str
     totals: dict[str, Any]
 
@@ -40,7 +25,8 @@ class LogAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         response = super().changelist_view(request, extra_context)
         if isinstance(response, TemplateResponse) and "cl" in (context := response.context_data or {}):
             context["totals_head"] = [self.totals_by, *self.totals]
-            context["totals"] = self._totals(context["cl"].queryset)
+            found = context["cl"]
+            context["totals"] = self._totals(found.queryset if found.result_count else found.queryset.none())
         return response
 
     def _totals(self, rows: QuerySet[Any]) -> list[tuple[str, list[Any]]]:
@@ -51,11 +37,13 @@ class LogAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(Turn)
-class TurnAdmin(LogAdmin):
+class TurnAdmin(TotalledAdmin):
     list_display = ["created_at", "trip", "author", "opening_words", "engine", "status", "asked"]
     list_filter = ["status", "engine", "created_at"]
     list_select_related = ["trip", "author"]
-    search_fields = ["message", "author__email", "=trip__id", "trip__title"]
+    search_fields = ["message", "author__email", "trip__title"]
+    search_keys = ["author__email", "trip"]
+    unlisted = ["reply", "trip__document"]
     search_help_text = "Words of a message, an email address, or a trip's title or id."
     change_form_template = "admin/agent/trace.html"
     totals_by = "engine"
@@ -77,10 +65,17 @@ class TurnAdmin(LogAdmin):
 
 
 @admin.register(ToolCall)
-class ToolCallAdmin(LogAdmin):
+class ToolCallAdmin(TotalledAdmin):
     list_display = ["created_at", "name", "label", "status", "milliseconds", "cache_hit", "error", "turn"]
-    list_filter = ["name", "status", "cache_hit", ("parent", admin.EmptyFieldListFilter), "created_at"]
+    list_filter = [
+        ("name", NewestValues),
+        "status",
+        "cache_hit",
+        ("parent", admin.EmptyFieldListFilter),
+        "created_at",
+    ]
     list_select_related = ["turn"]
+    unlisted = ["arguments", "result", "turn__reply"]
     totals_by = "name"
     totals = {
         "calls": Count("pk"),
@@ -92,7 +87,7 @@ class ToolCallAdmin(LogAdmin):
 
 
 @admin.register(Correction)
-class CorrectionAdmin(LogAdmin):
+class CorrectionAdmin(TotalledAdmin):
     list_display = ["created_at", "rule", "turn", "turn__engine", "turn__correction"]
     list_filter = ["rule", "turn__engine", "created_at"]
     list_select_related = ["turn"]
@@ -101,7 +96,7 @@ class CorrectionAdmin(LogAdmin):
 
 
 @admin.register(ModelCall)
-class ModelCallAdmin(LogAdmin):
+class ModelCallAdmin(TotalledAdmin):
     list_display = [
         "created_at",
         "model",
@@ -116,9 +111,14 @@ class ModelCallAdmin(LogAdmin):
         "milliseconds",
         "turn",
     ]
-    list_filter = ["model", "stop_reason", ("error", admin.EmptyFieldListFilter), "created_at"]
+    list_filter = [
+        ("model", NewestValues),
+        ("stop_reason", NewestValues),
+        ("error", admin.EmptyFieldListFilter),
+        "created_at",
+    ]
     list_select_related = ["turn"]
-    search_fields = ["user__email"]
+    search_fields = search_keys = ["user__email"]
     search_help_text = "An email address."
     totals_by = "model"
     totals = {

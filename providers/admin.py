@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 
 from providers import caching, gateway, quota, tallies
+from providers.admin_bases import LogAdmin, NewestValues, ReadOnly
 from providers.models import Health, Search, Tally, Usage
 from providers.offers import FlightOffer, GroundOffer, Offer
 from providers.queries import (
@@ -26,19 +27,10 @@ from providers.queries import (
 from providers.services import SERVICES
 
 
-class _ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
+class _Operated(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     def has_operate_permission(self, request: HttpRequest) -> bool:
         """Actions need the change permission, though no form lets anyone change a row."""
-        return super().has_change_permission(request)
+        return admin.ModelAdmin.has_change_permission(self, request)
 
 
 class FreshnessFilter(admin.SimpleListFilter):
@@ -53,11 +45,11 @@ class FreshnessFilter(admin.SimpleListFilter):
 
 
 @admin.register(Search)
-class SearchAdmin(_ReadOnly):
+class SearchAdmin(LogAdmin, _Operated):
     list_display = ["fetched_at", "asked", "source", "status", "found", "fresh", "took"]
-    list_filter = [FreshnessFilter, "kind", "source", "status", "synthetic"]
+    list_filter = [FreshnessFilter, ("kind", NewestValues), ("source", NewestValues), "status", "synthetic"]
     list_per_page = 25
-    ordering = ["-fetched_at"]
+    time_field = "fetched_at"
     actions = ["expire"]
     fields = [
         *("kind", "asked", "source", "synthetic", "status", "problem", "fetched_at", "fresh_until", "took"),
@@ -103,7 +95,7 @@ class SearchAdmin(_ReadOnly):
 
 
 @admin.register(Tally)
-class TallyAdmin(_ReadOnly):
+class TallyAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["day", "source", "kind", "hit_rate", "hot_hits", "stored_hits", "misses"]
     list_display_links = None
     list_filter = ["day", "source", "kind"]
@@ -119,7 +111,7 @@ class TallyAdmin(_ReadOnly):
 
 
 @admin.register(Usage)
-class UsageAdmin(_ReadOnly):
+class UsageAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["service", "who", "period", "used", "limit", "left"]
     list_display_links = None
     list_filter = ["service"]
@@ -141,7 +133,7 @@ class UsageAdmin(_ReadOnly):
 
 
 @admin.register(Health)
-class HealthAdmin(_ReadOnly):
+class HealthAdmin(_Operated):
     list_display = ["service", "state", "answered_at", "failed_at", "problem", "failures"]
     list_display_links = None
     ordering = ["service"]

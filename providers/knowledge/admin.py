@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from providers import atlas
+from providers.admin_bases import ReadOnly
 from providers.knowledge import files
 from providers.knowledge.models import WIKIVOYAGE, Guide, GuideFetch, Policy
 
@@ -94,14 +95,9 @@ class GuideAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(GuideFetch)
-class GuideFetchAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class GuideFetchAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     """Deleting a row has its place fetched again."""
 
     list_display = [place_name, "outcome", "failures", "due_at"]
     ordering = ["-failures", "due_at"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    is_deletable = True

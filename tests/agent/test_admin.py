@@ -2,10 +2,13 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from agent import turns
 from agent.models import ModelCall, Turn
+from providers import admin_bases
 from trips import changes
 
 
@@ -95,3 +98,50 @@ def test_a_turn_is_traced_with_specialists_nested_and_side_by_side(staff, user):
     assert '<rect x="16.67%" width="33.33%"' in page.text
     assert "<i>" not in page.text
     assert " style=" not in page.text
+
+
+def test_a_long_log_shows_its_newest_part_and_says_so(staff, turn, monkeypatch):
+    page = reverse("admin:agent_toolcall_changelist")
+    assert "newest part" not in staff.get(page).text
+    monkeypatch.setattr(admin_bases, "NEWEST", 1)
+    newest = staff.get(page)
+    assert newest.context["totals"][-1] == ("All", [1, 0, 0, 5, 5])
+    assert ("newest part" in newest.text, "search_stays" in newest.text) == (True, False)
+    failed = staff.get(page, {"status__exact": "failed"}).context["cl"]
+    whole = staff.get(page + failed.whole_log_link)
+    assert (failed.result_count, whole.context["cl"].result_count) == (0, 1)
+    assert "newest part" not in whole.text
+
+
+def test_a_search_for_a_person_or_a_trip_covers_the_whole_log(staff, turn, stranger, monkeypatch):
+    turns.start(changes.create(stranger), "Oslo")
+    monkeypatch.setattr(admin_bases, "NEWEST", 1)
+
+    def found(**query):
+        return staff.get(reverse("admin:agent_turn_changelist"), query).context["cl"].result_count
+
+    assert [found(q=q) for q in ("rome", "oslo", " Traveller@example.com", turn.trip_id)] == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("log", ["turn", "toolcall", "modelcall"])
+def test_queries_neither_grow_with_a_log_nor_read_all_of_it(staff, turn, monkeypatch, log):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            staff.get(reverse(f"admin:agent_{log}_changelist"))
+        return [query["sql"] for query in made if f'FROM "agent_{log}"' in query["sql"]], len(made)
+
+    def grow(by):
+        for _ in range(by):
+            more = turns.start(changes.create(turn.author), "Oslo")
+            more.tool_calls.create(name="undo")
+            more.model_calls.create(model="claude", milliseconds=1)
+
+    grow(1)
+    monkeypatch.setattr(admin_bases, "NEWEST", 1)
+    _, few = queries()
+    grow(4)
+    monkeypatch.setattr(admin_bases, "NEWEST", 5)
+    reads, many = queries()
+    assert many == few
+    assert reads
+    assert all(f'"agent_{log}"."id" > ' in sql or "LIMIT 1 OFFSET 5" in sql for sql in reads)

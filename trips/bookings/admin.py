@@ -6,8 +6,8 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
+from providers.admin_bases import LogAdmin, ReadOnly
 from trips.accounts.models import User
-from trips.admin import ViewOnly
 from trips.bookings import reconciling
 from trips.bookings.models import AuditEntry, Booking, Proposal
 from trips.bookings.sellers import Confirmation
@@ -15,12 +15,7 @@ from trips.bookings.sellers import Confirmation
 _DEAL = ["id", "title", "traveller", "trip", "seller", "status", "money", "reference", "created_at"]
 
 
-class Kept(ViewOnly):
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
-class StepInline(Kept, admin.TabularInline):  # type: ignore[type-arg]
+class StepInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
     model = AuditEntry
     fields = ["created_at", "step", "actor", "detail"]
 
@@ -46,7 +41,7 @@ class OutcomeForm(forms.ModelForm):  # type: ignore[type-arg]
         return said
 
 
-class DealAdmin(Kept, admin.ModelAdmin):  # type: ignore[type-arg]
+class DealAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["title", "traveller", "seller", "status", "money", "created_at"]
     list_filter = ["status", "seller", "created_at"]
     list_select_related = ["traveller"]
@@ -80,9 +75,9 @@ class ProposalAdmin(DealAdmin):
 
 
 @admin.register(AuditEntry)
-class AuditEntryAdmin(Kept, admin.ModelAdmin):  # type: ignore[type-arg]
+class AuditEntryAdmin(LogAdmin):
     list_display = ["created_at", "step", "proposal", "actor", "detail"]
     list_filter = ["created_at"]
     list_select_related = ["proposal", "actor"]
     search_fields = ["=proposal__id", "=step", "actor__email"]
-    ordering = ["-pk"]
+    search_keys = ["proposal", "step", "actor__email"]

@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
+from providers.admin_bases import ReadOnly
 from trips.escalations import answering, asking
 from trips.escalations.models import Escalation, Remark
 from trips.planning import summary
@@ -37,21 +38,13 @@ class AnswerForm(forms.Form):
 
 
 @admin.register(Escalation)
-class EscalationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class EscalationAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["reason", "state", "traveller", "trip", "total", "created_at"]
     list_filter = ["status", "reason"]
     list_select_related = ["traveller", "trip"]
     search_fields = ["traveller__email", "trip__title", "=trip__id"]
     search_help_text = "An email address, or a trip's title or id."
     actions = None
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Django also asks this before it deletes a trip or a user, which take their escalations with them.
-        match = request.resolver_match
-        return match is not None and not match.view_name.startswith("admin:escalations_")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Escalation]:
         last = Remark.objects.filter(escalation=OuterRef("pk")).order_by("-pk").values("kind")[:1]
