@@ -1,5 +1,6 @@
 """The pages that join everything: home, starting a trip, and the trip page's frame."""
 
+from collections import Counter
 from typing import Any
 from zlib import crc32
 
@@ -8,7 +9,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -30,6 +31,7 @@ from trips.views.reading import Reading, access_for, traveller
 from trips.views.today import cards_from_now
 
 TRIPS_A_PAGE = 12
+LONGEST_SEARCH = 100
 COVERS = 6
 TRIP_STYLES = [
     *(f"css/{name}.css" for name in ("trip", "chat", "cards", "panels", "memory")),
@@ -84,16 +86,25 @@ def _trip_list(request: HttpRequest) -> dict[str, Any]:
     """With no status asked for, everything but the archive."""
     user, status = traveller(request), request.GET.get("status", "")
     status = status if status in Trip.Status.values else ""
-    counts = dict(trips_of(user).order_by().values_list("status").annotate(Count("pk")))
-    chosen = trips_of(user).filter(status=status) if status else trips_of(user).exclude(status="archived")
-    chosen = chosen.select_related("owner").annotate(companions=Count("memberships"))
+    wanted = " ".join(request.GET.get("q", "").replace("\0", " ").split())[:LONGEST_SEARCH]
+    found = trips_of(user).filter(*(Q(title__icontains=word) for word in wanted.split()))
+    # Read once and without their plans, for the counts and the paging alike.
+    listed = dict(found.values_list("pk", "status"))
+    counts = Counter(listed.values())
+    chosen = [pk for pk, its in listed.items() if (its == status if status else its != Trip.Status.ARCHIVED)]
     page = Paginator(chosen, TRIPS_A_PAGE).get_page(request.GET.get("page"))
+    shown = Trip.objects.filter(pk__in=page.object_list).select_related("owner").order_by("-updated_at")
+    shown = shown.annotate(companions=Count("memberships"))
     return {
         "page": page,
-        "cards": [(trip, budget_of(trip.plan), crc32(trip.pk.encode()) % COVERS) for trip in page],
+        "page_numbers": page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1),
+        "cards": [(trip, budget_of(trip.plan), crc32(trip.pk.encode()) % COVERS) for trip in shown],
+        "wanted": wanted,
+        "longest_search": LONGEST_SEARCH,
+        "can_search": wanted or len(listed) > TRIPS_A_PAGE,
         "status": status,
-        "statuses": [(value, label, counts.get(value, 0)) for value, label in Trip.Status.choices],
-        "has_trips": bool(counts),
+        "statuses": [(value, label, counts[value]) for value, label in Trip.Status.choices],
+        "has_trips": bool(listed or wanted),
         "locale": user.locale,
     }
 

@@ -1,7 +1,13 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from agent.models import Turn
+from agent.transcript import TURNS_A_PAGE
 from tests.page_kit import START
 from trips import changes
+from trips.models import Trip
 
 
 @pytest.fixture
@@ -38,3 +44,28 @@ def test_trips_are_paged_and_private(client, user, stranger, django_assert_max_n
     with django_assert_max_num_queries(6):
         assert client.get("/").text.count('class="trip-card"') == 12
     assert client.get("/?page=2&status=nonsense").text.count('class="trip-card"') == 1
+
+
+def test_many_trips_can_be_found_by_name(client, user, stranger):
+    assert 'role="search"' not in client.get("/").text
+    for owner, title in [(user, "Rome")] * 13 + [(user, "<b>Oslo and Bergen"), (stranger, "Oslo")]:
+        Trip.objects.filter(pk=changes.create(owner).trip.pk).update(title=title)
+    assert 'role="search"' in client.get("/").text
+    found = client.get("/", {"q": "bergen  <b>OSLO\0"}).text
+    assert (found.count('class="trip-card"'), "<b>" in found) == (1, False)
+    assert 'href="?q=rome&amp;page=2#trips"' in client.get("/", {"q": "rome"}).text
+    assert "No archived trip has “oslo”" in client.get("/", {"q": "oslo", "status": "archived"}).text
+
+
+def test_a_long_conversation_takes_no_more_queries_than_a_short_one(client, user):
+    trip = changes.create(user).trip
+
+    def queries_after(messages):
+        ended = {"status": "done", "finished_at": timezone.now()}
+        for turn in Turn.objects.bulk_create(Turn(trip=trip, author=user, **ended) for _ in range(messages)):
+            turn.tool_calls.create(name="undo", status="done")
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(trip.get_absolute_url()).text.count('id="turn-') <= TURNS_A_PAGE + 1
+        return len(queries)
+
+    assert queries_after(2) == queries_after(50)
