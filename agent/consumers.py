@@ -5,29 +5,32 @@ heard at once.
 """
 
 import asyncio
+import json
 import logging
 from contextlib import suppress
-from importlib import import_module
+from functools import partial
 from typing import Any, Literal
 
-from channels.db import database_sync_to_async
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib.auth import get_user
-from django.http import Http404, HttpRequest
+from django.db import OperationalError
+from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils import timezone
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from agent import turns
+from agent.admission import Grounds, SignedOut, admit, still_stand
 from agent.drawing import Backlog, Drawing
 from agent.faults import log_fault
 from agent.lease import TURN_CHANGED
 from agent.models import Turn
+from agent.storable import storable_json
+from agent.threads import for_page
 from trips import events
-from trips.access import Access, access_trip
+from trips.access import Access
 from trips.accounts import limits
-from trips.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
@@ -46,19 +49,20 @@ class Frame(BaseModel):
     engine: Turn.Engine | None = None
 
 
-class SignedOut(Exception):
-    pass
-
-
 class TripConsumer(AsyncWebsocketConsumer):
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Without Channels' visit to a thread for each message, to close connections: none is left open."""
+        await getattr(self, get_handler_name(message))(message)
+
     async def connect(self) -> None:
         self._trip_id: str = self.scope["url_route"]["kwargs"]["trip_id"]
         self._group = events.group_name(self._trip_id)
         self._painter: asyncio.Task[None] | None = None
         self._backlog, self._drawing, self._wake = Backlog(everything=True), Drawing(), asyncio.Event()
         self._last_event = 0
+        self._awaited = False  # the next drawing shows what this page has just done
         try:
-            await database_sync_to_async(self._access)()
+            await for_page(self._access)
         except (SignedOut, Http404) as error:
             # A browser can't read the code of a refused handshake, and would keep trying.
             await self.accept()
@@ -75,12 +79,16 @@ class TripConsumer(AsyncWebsocketConsumer):
             await self.channel_layer.group_discard(self._group, self.channel_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        self._awaited = True
         try:
-            turn = await database_sync_to_async(self._act)(text_data or "")
+            turn = await for_page(partial(self._act, text_data or ""), queue=False)
         except (SignedOut, Http404) as error:
             await self._shut_out(error)
         except turns.Refused as refusal:
             await self._answer(str(refusal))
+        except OperationalError as error:
+            log_fault(logger, "A frame", error)
+            await self._answer("Voyager can't reach its database just now. Try again in a moment.")
         except Exception as error:
             log_fault(logger, "A frame", error)
             await self._answer("Something went wrong in Voyager. Try again.")
@@ -113,15 +121,10 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._wake.set()
 
     def _access(self) -> Access:
-        """From the session as it is now, not as it was when the socket opened."""
-        request = HttpRequest()
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(
-            self.scope["session"].session_key
-        )
-        user = get_user(request)
-        if not isinstance(user, User):
-            raise SignedOut
-        return access_trip(user, self._trip_id)
+        session_key = self.scope["session"].session_key
+        access = admit(session_key, self._trip_id)
+        self._grounds = Grounds.of(session_key, access)
+        return access
 
     def _act(self, text: str) -> Turn | None:
         access = self._access()
@@ -132,8 +135,8 @@ class TripConsumer(AsyncWebsocketConsumer):
         if len(text) > FRAME_OVERHEAD + ESCAPED_LETTER * (most := settings.VOYAGER_MAX_MESSAGE_CHARS):
             raise turns.Refused(f"That message is too long. Shorten it to {most:,} characters or fewer.")
         try:
-            frame = Frame.model_validate_json(text)
-        except ValidationError:
+            frame = Frame.model_validate(storable_json(json.loads(text)))
+        except (ValueError, RecursionError):
             raise turns.Refused("Voyager couldn't read that. Reload the page and try again.") from None
         if frame.action == "send":
             return turns.start(access, frame.message)
@@ -153,10 +156,7 @@ class TripConsumer(AsyncWebsocketConsumer):
             while True:
                 await self._something_to_draw()
                 backlog, self._backlog = self._backlog, Backlog()
-                drawn_at, fragments = await database_sync_to_async(self._draw)(backlog)
-                if backlog.everything:
-                    self._last_event = max(self._last_event, drawn_at)
-                for fragment in fragments:
+                for fragment in await self._fragments(backlog):
                     await self.send(fragment)
                 await asyncio.sleep(BETWEEN_DRAWINGS)
         except (SignedOut, Http404) as error:
@@ -164,6 +164,15 @@ class TripConsumer(AsyncWebsocketConsumer):
         except Exception as error:
             log_fault(logger, "Drawing a page", error)
             await self.close(TRY_AGAIN)
+
+    async def _fragments(self, backlog: Backlog) -> list[str]:
+        if self._drawing.is_quick(backlog) and await still_stand(self._grounds):
+            return list(self._drawing.words(backlog))
+        awaited, self._awaited = self._awaited, False
+        drawn_at, fragments = await for_page(partial(self._draw, backlog), queue=not awaited)
+        if backlog.everything:
+            self._last_event = max(self._last_event, drawn_at)
+        return fragments
 
     def _draw(self, backlog: Backlog) -> tuple[int, list[str]]:
         access = self._access()
@@ -174,7 +183,8 @@ class TripConsumer(AsyncWebsocketConsumer):
         lease = self._drawing.lease_until
         patience = max(0, (lease - timezone.now()).total_seconds()) + 0.25 if lease else IDLE_SECONDS
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._wake.wait(), patience)
+            async with asyncio.timeout(patience):
+                await self._wake.wait()
         if not self._wake.is_set():
             self._backlog.everything = True
             await self.channel_layer.group_add(self._group, self.channel_name)

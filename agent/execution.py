@@ -24,7 +24,7 @@ from agent.loop import Event, Said, ToolFinished, ToolStarted, converse
 from agent.models import Turn
 from agent.specialists.team import Team
 from agent.storable import storable_text
-from agent.threads import quickly
+from agent.threads import quickly, urgently
 from agent.tools.runner import Runner
 from trips import events
 from trips.access import access_trip
@@ -71,12 +71,18 @@ async def _cancel(tasks: Sequence[asyncio.Task[Ending]]) -> None:
     await asyncio.gather(*tasks, return_exceptions=True)
 
 
+async def _next_tick(seconds: float) -> None:
+    """All turns wake together, so their words share a trip to Redis and a check of who may read them."""
+    await asyncio.sleep(seconds - monotonic() % seconds)
+
+
 class Execution:
     def __init__(self, turn: Turn, on_event: Callable[[Event], None] | None = None) -> None:
         self._turn = turn
         self._lease = Lease.of(turn)
         self._on_event = on_event or (lambda event: None)
-        self._reply = self._sent = self._saved = ""
+        self._reply = self._saved = ""
+        self._sent: str | None = ""
         self._asked = False
         self._heard: list[ToolReply] = []
         self._saving = asyncio.Lock()
@@ -94,7 +100,8 @@ class Execution:
         loop, halted = asyncio.get_running_loop(), asyncio.Event()
         _halts[self._lease] = lambda: loop.call_soon_threadsafe(halted.set)
         # Whichever ends first ends the turn.
-        tasks = [asyncio.create_task(job) for job in (self._converse(), self._keep_up(), self._until(halted))]
+        jobs = self._converse(), self._stream(), self._keep_alive(), self._until(halted)
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
             done, _ = await asyncio.wait(
                 tasks, timeout=settings.VOYAGER_TURN_SECONDS, return_when=asyncio.FIRST_COMPLETED
@@ -134,26 +141,27 @@ class Execution:
             return ClaudeEngine(context, self._lease, history, self._on_event)
         return OfflineEngine(context)
 
-    async def _keep_up(self) -> Ending:
-        next_beat = monotonic() + HEARTBEAT_SECONDS
+    async def _stream(self) -> Ending:
         while True:
-            await asyncio.sleep(TEXT_SECONDS)
-            # A page that loaded since the last save is behind, so each save is followed by the text again.
-            resend = False
-            if monotonic() >= next_beat:
-                resend = self._reply != self._saved
-                await self._heartbeat()
-                next_beat = monotonic() + HEARTBEAT_SECONDS
-            if resend or self._reply != self._sent:
+            await _next_tick(TEXT_SECONDS)
+            if self._reply != self._sent:
                 self._sent = self._reply
                 message = {"type": "turn.text", "turn_id": self._turn.pk, "text": self._sent}
                 await events.broadcast(self._turn.trip_id, message)
+
+    async def _keep_alive(self) -> Ending:
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            has_grown = self._reply != self._saved
+            await self._heartbeat()
+            if has_grown:
+                self._sent = None  # A page that loaded since the last save is behind.
 
     async def _heartbeat(self) -> None:
         async with self._saving:
             reply = self._reply
             try:
-                await quickly(self._lease.renew, reply=reply)
+                await urgently(self._lease.renew, reply=reply)
             except DatabaseError as error:
                 log_fault(logger, f"A heartbeat of turn {self._turn.pk}", error)
             else:

@@ -1,9 +1,15 @@
-"""Synchronous work for a running turn, off the event loop and off the thread that sockets share."""
+"""Synchronous work for turns and sockets, off the event loop.
+
+Threads share one interpreter, so more of them at once get no more done, and the event loop waits behind each.
+Work therefore queues for a place, and a busy process is slow to answer but still quick to listen.
+"""
 
 import asyncio
 import sys
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, nullcontext
+from functools import lru_cache, partial
 from typing import ParamSpec, TypeVar
 
 from channels.db import DatabaseSyncToAsync
@@ -11,9 +17,14 @@ from channels.db import DatabaseSyncToAsync
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# Two pools, so that slow searches can't hold up a heartbeat until its lease lapses.
+PLACES = 2
+PLACE_SECONDS = 0.1  # work that takes longer is waiting or solving, and goes on without holding up the queue
+
+# Apart, so that slow searches can't hold up a heartbeat until its lease lapses.
+_URGENT = ThreadPoolExecutor(8, "voyager-urgent")
 _QUICK = ThreadPoolExecutor(4, "voyager-turn")
 _SLOW = ThreadPoolExecutor(16, "voyager-tool")
+_PAGES = ThreadPoolExecutor(16, "voyager-page")
 
 
 def favour_the_event_loop() -> None:
@@ -21,20 +32,58 @@ def favour_the_event_loop() -> None:
     sys.setswitchinterval(0.001)
 
 
+async def urgently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For a few queries that mustn't queue."""
+    return await _on(_URGENT, partial(work, *args, **kwargs), queue=False)
+
+
 async def quickly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For a few queries."""
-    return await _on(_QUICK, lambda: work(*args, **kwargs))
+    return await _on(_QUICK, partial(work, *args, **kwargs))
 
 
 async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For whatever may search or solve."""
-    return await _on(_SLOW, lambda: work(*args, **kwargs))
+    return await _on(_SLOW, partial(work, *args, **kwargs))
 
 
-async def _on(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+async def for_page(work: Callable[[], T], *, queue: bool = True) -> T:
+    """For a socket, whose drawing may wait for a place's details."""
+    return await _on(_PAGES, work, queue=queue)
+
+
+async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], *, queue: bool = True) -> T:
+    async def run() -> T:
+        async with _place() if queue else nullcontext():
+            done: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)()
+            return done
+
     # A thread can't be cancelled. In a task of its own, the work's broadcasts go out after its caller leaves.
-    task = asyncio.ensure_future(DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)())
+    task = asyncio.create_task(run())
     # Work that Stop left behind ends in `LeaseLost`, which asyncio would log as never retrieved.
     task.add_done_callback(lambda done: done.cancelled() or done.exception())
     await asyncio.wait([task])
     return task.result()
+
+
+@asynccontextmanager
+async def _place() -> AsyncIterator[None]:
+    loop = asyncio.get_running_loop()
+    places = _places_on(loop)
+    await places.acquire()
+
+    def leave() -> None:
+        if not overdue.cancelled():
+            overdue.cancel()
+            places.release()
+
+    overdue = loop.call_later(PLACE_SECONDS, leave)
+    try:
+        yield
+    finally:
+        leave()
+
+
+@lru_cache(maxsize=4)
+def _places_on(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    return asyncio.Semaphore(PLACES)

@@ -173,8 +173,11 @@ def _require_idle(access: Access) -> None:
     trip = access.trip
     if not Trip.objects.filter(pk=trip.pk).exists():
         raise Refused("This trip has been deleted.")
+    unended = trip.turns.filter(status=Turn.Status.RUNNING)
+    if not unended.exists():
+        return
     recover(trip)
-    running = trip.turns.filter(status=Turn.Status.RUNNING).select_related("author").first()
+    running = unended.select_related("author").first()
     if running is None:
         return
     if running.author == access.user:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 from django.http import Http404
 
 from trips.accounts.models import User
@@ -12,6 +13,11 @@ from trips.models import Trip
 from trips.planning.plan import Plan
 from trips.searches import payer_for
 from trips.sharing.models import Membership
+
+_MEMBERS = Membership.objects.filter(trip=OuterRef("pk"))
+_TRIPS = Trip.objects.defer("document").annotate(
+    document_text=Cast("document", TextField()), is_shared=Exists(_MEMBERS)
+)
 
 
 class Role(IntEnum):
@@ -55,10 +61,7 @@ def people_on(trip: Trip) -> list[User]:
 
 def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     """A stranger gets 404, and so can't tell that the trip exists; too weak a role gets 403."""
-    members = Membership.objects.filter(trip=OuterRef("pk"))
-    trips = Trip.objects.annotate(
-        joined_as=Subquery(members.filter(user=user).values("role")[:1]), is_shared=Exists(members)
-    )
+    trips = _TRIPS.annotate(joined_as=Subquery(_MEMBERS.filter(user=user).values("role")[:1]))
     trip = trips.filter(pk=trip_id).first() if user.is_active else None
     if trip is None or not (trip.owner_id == user.pk or trip.joined_as):
         raise Http404("No such trip.")

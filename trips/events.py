@@ -30,7 +30,7 @@ def publish(trip_id: str, subject: str, **details: str | int) -> None:
     """Number an event now, and send it once the surrounding transaction has committed."""
     trip = Trip.objects.filter(pk=trip_id)
     counters = ("last_event", "last_change") if subject == TRIP_CHANGED else ("last_event",)
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         if trip.update(**dict.fromkeys(counters, F("last_event") + 1)):
             number = trip.values_list("last_event", flat=True).get()
             event = {"type": "trip.event", "number": number, "subject": subject, **details}

@@ -1,12 +1,14 @@
 """A trip, its history, and what was looked at on the way."""
 
+import json
 import secrets
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.functional import cached_property
 from pydantic import TypeAdapter
 
 from providers.quota import Payer
@@ -14,6 +16,7 @@ from trips.details import with_details, without_details
 from trips.planning.plan import Plan
 
 _PLANS = TypeAdapter(Plan)
+_PLANS_HELD, _MOST_CHARACTERS_HELD = 100, 200_000  # a planned week has 50,000
 
 
 def public_id() -> str:
@@ -24,8 +27,16 @@ def dump_plan(plan: Plan) -> Any:
     return _PLANS.dump_python(without_details(plan), mode="json")
 
 
+@lru_cache(_PLANS_HELD)
+def _plan_in(text: str) -> Plan:
+    """A turn reads its plan a dozen times. Held by the whole of its text, it can never be stale."""
+    return _PLANS.validate_python(json.loads(text))
+
+
 class HoldsPlan(models.Model):
     document = models.JSONField(editable=False)
+
+    document_text: str | None = None  # what `trips.access` loads in place of the document
 
     class Meta:
         abstract = True
@@ -33,7 +44,14 @@ class HoldsPlan(models.Model):
     @cached_property
     def stored_plan(self) -> Plan:
         """Without the details that may not be stored, so reading it never asks a source."""
-        return _PLANS.validate_python(self.document)
+        text = self.document_text
+        if text is None or "document" not in self.get_deferred_fields():
+            return _PLANS.validate_python(self.document)
+        return _plan_in(text) if len(text) <= _MOST_CHARACTERS_HELD else _plan_in.__wrapped__(text)
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        self.document_text = None
+        super().refresh_from_db(*args, **kwargs)
 
 
 class Trip(HoldsPlan):

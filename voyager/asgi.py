@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext
 from channels.middleware import BaseMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator, WebsocketDenier
+from channels.sessions import SessionMiddlewareStack
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 
@@ -27,26 +27,16 @@ class SameOrigin(BaseMiddleware):
         return await super().__call__(scope, receive, send)
 
 
-class OwnThread(BaseMiddleware):
-    """Give each socket its own thread for synchronous work, so that a slow call holds up no other socket."""
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
-        async with ThreadSensitiveContext():
-            return await super().__call__(scope, receive, send)
-
-
 def _build() -> Probes:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "voyager.settings")
     pages = get_asgi_application()
 
     # These import models, so Django has to be set up first.
-    from channels.auth import AuthMiddlewareStack
-
     from agent.threads import favour_the_event_loop
     from voyager.urls import websocket_urlpatterns
 
     favour_the_event_loop()
-    sockets = OwnThread(AuthMiddlewareStack(URLRouter(websocket_urlpatterns)))
+    sockets = SessionMiddlewareStack(URLRouter(websocket_urlpatterns))
     site = ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
     return Probes(BehindProxies(RequestLog(site)))  # probes outermost, or they would fill the log
 

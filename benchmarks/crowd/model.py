@@ -83,6 +83,10 @@ class _Paced(ClaudeStandIn):
         self.requests, self.usages = deque(maxlen=0), deque(maxlen=0)
         self._server.socket.listen(1024)
 
+    def _usage(self, body: dict[str, Any]) -> dict[str, int]:
+        """Working out the real figures would take CPU time from the servers."""
+        return {"input_tokens": 10, "cache_creation_input_tokens": 1000, "cache_read_input_tokens": 15_000}
+
     def _pieces(self, block: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         if block["type"] != "text":
             return super()._pieces(block)

@@ -1,6 +1,7 @@
 """Signed-in people with planned trips. This runs in `voyager shell`, on the benchmark's own database."""
 
 import json
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from trips.accounts.models import User
 from trips.models import Revision
 from trips.planning.briefing import first_plan, update_brief
 from trips.planning.draft import draft
-from trips.planning.plan import Change
+from trips.planning.plan import Change, Plan
 from trips.planning.updates import BriefUpdate
 
 ROUTES = [("Boston", "Lisbon"), ("Chicago", "Rome"), ("Toronto", "Paris"), ("San Francisco", "Barcelona")]
@@ -36,17 +37,19 @@ def seed(people: int, path: str) -> None:
                 next(weeks)
                 members.append(users.pop())
                 access.trip.memberships.create(user=members[1], role="editor")
-            changes.save(access, next(weeks), via=Revision.Via.PAGE)
+            # No two plans are the same, so that no trip is served by what was cached for another.
+            plan = replace(next(weeks), title=f"Week {len(trips) + 1}")
+            changes.save(access, Change(plan, "Planned"), via=Revision.Via.PAGE)
             trips[access.trip.pk] = [_cookie(member) for member in members]
     Path(path).write_text(json.dumps(trips))
 
 
-def _week(origin: str, town: str) -> Change:
+def _week(origin: str, town: str) -> Plan:
     now = timezone.now()
     brief = {"origin": origin, "destinations": [{"place": town}], "start": departure(), "nights": 7}
     update = BriefUpdate.model_validate(brief | {"adults": 2, "budget": {"amount": 4000, "currency": "USD"}})
     briefed = update_brief(first_plan("", "USD"), update, now.date())
-    return Change(draft(briefed.plan, sample_search, now).plan, "Planned")
+    return draft(briefed.plan, sample_search, now).plan
 
 
 def _cookie(user: User) -> str:

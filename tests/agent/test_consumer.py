@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from agent import turns
 from agent.consumers import NO_TRIP, SIGNED_OUT
+from agent.lease import Lease
 from agent.models import ToolCall, Turn
 from agent.threads import quickly
 from tests.agent.turn_kit import until
 from tests.standins.claude import Reply
 from trips import changes, events, notices
+from trips.accounts.models import User
 from trips.planning import edits
 from voyager.asgi import application
 
@@ -71,6 +73,10 @@ def rename(access, title):
     return quickly(changes.apply, access, lambda plan: edits.rename(plan, title))
 
 
+def stream(turn, text):
+    return events.broadcast(turn.trip_id, {"type": "turn.text", "turn_id": turn.pk, "text": text})
+
+
 async def test_only_the_owner_from_the_same_origin_gets_anything(connect, stranger):
     assert not (await connect(origin="http://localhost:3000")).accepted
     assert await (await connect(None)).receive_output() == {"type": "websocket.close", "code": SIGNED_OUT}
@@ -103,6 +109,7 @@ async def test_bad_frames_are_refused_and_the_socket_lives(socket, access):
         ('{"action": "retry", "turn": 99999999999999999999}', "Only your latest"),
         ('{"action": "retry", "engine": "claude"}', "isn't set up"),
         ('{"action": "send", "message": " "}', "Write a message"),
+        ('{"action": "send", "message": "' + "x" * 4000 + '\\ud83d"}', "has 4,001 characters"),
         ("x" * 100_000, "too long"),
     ]:
         await socket.send_to(frame)
@@ -180,3 +187,44 @@ async def test_frames_stay_small_however_long_the_turn(connect, access):
     await quickly(long_turn)
     socket = await connect()
     assert 100_000 < max([len((await socket.receive_from(10)).encode()) for _ in range(3)]) < 2**20
+
+
+@pytest.mark.parametrize(
+    ("shut_out", "code"),
+    [
+        (lambda member: member.memberships.all().delete(), NO_TRIP),
+        (lambda member: Session.objects.all().delete(), SIGNED_OUT),
+        (lambda member: Session.objects.update(expire_date=timezone.now()), SIGNED_OUT),
+        (lambda member: User.objects.filter(pk=member.pk).update(is_active=False), SIGNED_OUT),
+        (lambda member: User.objects.filter(pk=member.pk).update(password="another"), SIGNED_OUT),
+    ],
+    ids=["removed", "signed out", "session ended", "deactivated", "new password"],
+)
+async def test_not_one_more_word_streams_to_someone_shut_out(connect, access, stranger, shut_out, code):
+    await quickly(access.trip.memberships.create, user=stranger, role="viewer")
+    turn = await quickly(turns.start, access, "Rome")
+    socket = await connect(stranger)
+    await socket.until(DRAWN)
+    await stream(turn, "Before")
+    await socket.until("Before")
+
+    await quickly(shut_out, stranger)  # with no event to tell of it
+    await stream(turn, "Before, and after")
+    assert await socket.receive_output(10) == {"type": "websocket.close", "code": code}
+
+
+async def test_a_page_gets_nothing_that_it_has_and_no_words_older_than_those(connect, access):
+    turn = await quickly(turns.start, access, "Rome")
+    await quickly(Lease.of(turn).renew, reply="One two")
+    socket = await connect()
+    assert "One two" in await socket.until(DRAWN)
+
+    await stream(turn, "One")
+    await quickly(Lease.of(turn).announce)
+    assert await socket.receive_nothing(0.2)
+    await stream(turn, "One two three")
+    await socket.until("One two three")
+    await stream(turn, "One two three")
+    assert await socket.receive_nothing(0.2)
+    await stream(turn, "One")  # taken back
+    assert "<p>One</p>" in await socket.receive_from(10)

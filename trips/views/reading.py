@@ -1,12 +1,12 @@
 """What every part of the page is drawn from."""
 
-from functools import cached_property
 from typing import Any, cast
 
 from django.db.models import Count, Max, Q
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from providers import quota

@@ -1,10 +1,13 @@
 """The only module that touches the SDK. It takes over a second to import, so that is done in a thread."""
 
 import re
+import ssl
 from collections.abc import AsyncGenerator, Callable
+from functools import cache
 from typing import Any
 
 import anthropic
+import httpx2
 from django.conf import settings
 
 from agent.engines.claude import web_search
@@ -76,10 +79,18 @@ def _failure(error: Exception, call: Call) -> Failure:
 def _client() -> anthropic.AsyncAnthropic:
     # Both are explicit, or the SDK would look for a key and an address of its own.
     client = anthropic.AsyncAnthropic(
-        api_key=settings.ANTHROPIC_API_KEY, base_url=settings.ANTHROPIC_BASE_URL or DEFAULT_BASE_URL
+        api_key=settings.ANTHROPIC_API_KEY,
+        base_url=settings.ANTHROPIC_BASE_URL or DEFAULT_BASE_URL,
+        http_client=anthropic.DefaultAsyncHttpxClient(verify=_tls()),
     )
     client.messages  # noqa: B018 (first use imports much of the SDK)
     return client
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Reading the certificates takes 45 ms and a megabyte, which each request would otherwise spend."""
+    return httpx2.create_ssl_context()
 
 
 def _refused(error: anthropic.APIStatusError) -> Failure:
