@@ -1,10 +1,28 @@
+import gc
 from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.test import TransactionTestCase
+
+from tests.transactional import NewDatabase
 
 PASSWORD = "lighthouse-at-dusk"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_collection_finish():
+    """What is loaded by now lives for the whole run, so the garbage collector need not look at it again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        new = NewDatabase()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda case: new.restore())
+        yield
 
 
 @pytest.fixture(autouse=True)

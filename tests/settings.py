@@ -1,12 +1,15 @@
 """The product's settings, read from a clean environment and a scratch data folder."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 from urllib.parse import urlsplit
 
 from tests.isolation import allow_only_loopback, isolate_environment
+
+gc.set_threshold(100_000)
 
 _scratch = tempfile.mkdtemp(prefix="voyager-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
@@ -36,4 +39,4 @@ DATABASES["default"]["TEST"] = {
 }
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Saves each test client from listing every static file.
-SERVESTATIC_AUTOREFRESH = True
+SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False

@@ -1,10 +1,16 @@
 import gzip
 from pathlib import Path
 
+import pytest
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
 SCRIPT = static("js/base.js")
+
+
+@pytest.fixture(autouse=True)
+def _served(settings):
+    settings.SERVESTATIC_USE_FINDERS = True
 
 
 async def test_a_script_is_compressed_only_for_those_who_accept_it(async_client):

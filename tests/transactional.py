@@ -1,0 +1,27 @@
+"""A quick way back to a new database, after a test that really commits.
+
+Django's own way flushes it and sends `post_migrate`, which takes longer than most such tests do.
+"""
+
+from django.db import connection, transaction
+
+
+class NewDatabase:
+    """The rows that migrating left: permissions, content types and the example policies."""
+
+    def __init__(self):
+        self.rows = {}
+        with connection.cursor() as cursor:
+            for table in connection.introspection.django_table_names(only_existing=True):
+                cursor.execute(f'SELECT * FROM "{table}"')
+                self.rows[table] = cursor.fetchall()
+
+    def restore(self):
+        # Foreign keys are checked at the commit, so the order doesn't matter.
+        with transaction.atomic(), connection.cursor() as cursor:
+            for table, rows in self.rows.items():
+                cursor.execute(f'DELETE FROM "{table}"')
+                if rows:
+                    cursor.executemany(
+                        f'INSERT INTO "{table}" VALUES ({", ".join(["%s"] * len(rows[0]))})', rows
+                    )
