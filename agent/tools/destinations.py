@@ -37,7 +37,8 @@ def suggest_destinations(context: ToolContext, arguments: Suggest) -> ToolResult
     journey time and a rough cost. It spends no search. To plan one, give draft_trip its `brief`."""
     before, last = context.plan, stored.latest(context.access.trip)
     asked = arguments.model_dump(exclude_unset=True, exclude={"brief", "refine"})
-    wish = Wish.model_validate((last.wish.model_dump() if last and arguments.refine else {}) | asked)
+    goes_on = arguments.refine or not (asked or before.items)  # "what about March?" is still somewhere warm
+    wish = Wish.model_validate((last.wish.model_dump() if last and goes_on else {}) | asked)
     said = arguments.brief.model_dump(mode="json", exclude_unset=True) if arguments.brief else {}
     said = _with_defaults((last.pending if last else {}) | said, wish, context)
     # Asking for ideas leaves a planned trip as it is, until one of them is taken.

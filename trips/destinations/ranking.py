@@ -20,7 +20,7 @@ from trips.planning.updates import Arguments, Name
 
 HOME_KM = 120
 OVER_LAND_KM = 1100
-SHORT_FLIGHT_HOURS = 5
+SHORT_FLIGHT_HOURS, MOST_HOURS = 5, 48
 BEACH_WEATHER = 23
 DRY_MM = 50
 # Typical highs in °C: the least, the ideal and the most.
@@ -45,6 +45,7 @@ class Wish(Arguments):
     dry: bool = False
     city: bool = False
     short_flight: bool = False
+    most_hours: int | None = Field(default=None, ge=1, le=MOST_HOURS, description="Of flying, one way.")
     abroad: bool = False
     region: Name | None = Field(default=None, description=f"A country, or: {', '.join(REGIONS)}.")
     outside: Name | None = Field(default=None, description="Likewise, to leave out.")
@@ -80,6 +81,7 @@ def rank(wish: Wish, brief: Brief, origin: Place, month: int, nights: int) -> li
             or (wants_beach and Interest.BEACHES not in profile.interests)
             or (wish.abroad and place.country == origin.country)
             or (wish.short_flight and hours > SHORT_FLIGHT_HOURS)
+            or hours > (wish.most_hours or MOST_HOURS)
             or (brief.requirements.no_flying and km > OVER_LAND_KM)
         ):
             continue

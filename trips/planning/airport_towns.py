@@ -27,7 +27,7 @@ def around_own_flights(plan: Plan, towns: Sequence[Destination], nights: int) ->
     leaving = home.origin.position if home and home.kind is Kind.FLIGHT and home.origin else None
     wanted = _with_their_towns(plan, towns, [airport for airport in (landing, leaving) if airport], nights)
     if landing and leaving and not (home and home.starts_at and home.starts_at.time() >= _LATE_ENOUGH):
-        wanted += _last_night(wanted, landing, leaving, nights)
+        wanted = [*wanted, *_last_night(wanted, landing, leaving, nights)]
     is_planned = {town.place for town in wanted} <= {stop.place for stop in plan.stops}
     has_booked = any(stay.is_fixed for stay in plan.of_kind(Kind.STAY))
     return towns if has_booked and not (is_planned and len(wanted) == len(plan.stops)) else wanted

@@ -103,8 +103,8 @@ def add_transport(plan: Plan, item: Item, search: Search, now: datetime, back: I
     based = _anchored(plan, item, now.date())
     require_stops(based)
     items = [item, back] if back else [item]
-    flights = f"flight{'s' * bool(back)} " if item.kind is Kind.FLIGHT else ""
-    summary = f"Added your {flights}{', and '.join(map(describe_item, items))}"
+    what = ("flight" if item.kind is Kind.FLIGHT else "journey") + "s" * bool(back)
+    summary = f"Added your {what} {', and '.join(map(describe_item, items))}"
     number = leg_number(item, based)
     if number is None and not (back and leg_number(back, based)):
         note = "It doesn't join home or any of the stops. If it has a connection, add that too."

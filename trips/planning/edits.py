@@ -15,6 +15,7 @@ from trips.planning.budget import budget_of
 from trips.planning.compare import activity_moves, describe_item, when_of
 from trips.planning.conditions import forecast_queries, wet_days
 from trips.planning.items import activity
+from trips.planning.landmarks import keeping_landmarks
 from trips.planning.matching import is_named, name_key
 from trips.planning.needs import Search, sight_queries
 from trips.planning.plan import Change, Item, Kind, Plan, PlanError, Question, Stop
@@ -83,6 +84,8 @@ def add(plan: Plan, item: Item, day: date | None = None, clock: time | None = No
             f"There is no free time {when} while it is open." if plan.stops else "The trip has no dates yet."
         )
         return Change(wanted.shelved(added), f"Kept {item.title} as an idea", (why,))
+    placed = keeping_landmarks(plan, placed)
+    added = placed.item(item.id)
     notes = [PINNED] * added.pinned + list(activity_moves(plan, placed, but=item.id))
     if not budget_of(plan).is_over and (minor := savings(settle(placed), most_prominent=3)):
         thriftier = placed.shelved(*minor)

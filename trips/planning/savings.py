@@ -2,17 +2,16 @@
 
 from providers.offers import Experience
 from trips.planning.budget import budget_of
+from trips.planning.landmarks import is_landmark
 from trips.planning.matching import is_named
 from trips.planning.plan import Item, Plan
 
-GREATEST = 5  # prominence
 
-
-def savings(plan: Plan, most_prominent: int = GREATEST) -> list[Item]:
+def savings(plan: Plan, most_prominent: int = 5) -> list[Item]:
     """Of the scheduler's own picks, the poorest value first and a town's great sights last, until it fits."""
     must_see = plan.brief.requirements.must_see
     tickets = [
-        ((item.offer.prominence == GREATEST, item.offer.prominence**2 / cost.minor_units), cost, item)
+        ((is_landmark(item), item.offer.prominence**2 / cost.minor_units), cost, item)
         for item in plan.items
         if isinstance(item.offer, Experience)
         and item.offer.prominence <= most_prominent

@@ -99,6 +99,9 @@ _SUBJECTS: dict[str, Step | Callable[[Message, Setting], Step]] = {
         "For an exchange rate, name both currencies, as in “dollars in euros” or “USD to THB”. "
         "I have rates for the main ones only."
     ),
+    r"(?:export|download|print)(?= (?:it|this|the (?:trip|plan|itinerary)|as|to)\b|\W?$)|(?:as|a|the) pdf": (
+        "Use Export, at the top of the trip: it has a PDF, a calendar file, the costs and an email."
+    ),
     r"time ?zones?|what time is it|time difference|(?:local|current) time": _time_zone,
     (
         r"translat\w{1,3}|how (?:\w{1,8} ){1,4}(?:say|pronounce)|(?:way|word|phrase|expression)s? "

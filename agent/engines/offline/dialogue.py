@@ -66,8 +66,9 @@ class Dialogue:
         told, question = reply.summary, reply.question
         if told == question or (reply.failed and not question and told.endswith("?")):
             told, question = "", told
-        if told and told not in self.paragraphs:
-            self.paragraphs.append(told)
+        # Several changes in a row may each end on the same total, which is worth saying only last.
+        new = told.split("\n\n") if told else []
+        self.paragraphs[:] = [*(old for old in self.paragraphs if old not in new), *new]
         self.question = self.question or question
 
     def _preview(self) -> Calls:

@@ -19,6 +19,7 @@ from trips.planning.legs import Leg, is_home_leg, leg_number, legs_of
 from trips.planning.plan import Plan
 
 MOST_JOURNEYS = 6
+_SURELY_FLOWN_KM = 1000
 _NEAR_KM = 150  # for a station or an airport to stand for a town
 
 _LANDING = r"land(?:s|ing)?|arriv\w{1,3}|get(?:s|ting)? (?:in|into|there)"
@@ -26,6 +27,10 @@ _LEAVING = r"leav\w{1,3}|depart\w{0,3}|tak(?:e|es|ing) off|fly(?:ing)?|flies|fli
 _HOMEWARD = r"return\w{0,3}|back|home"
 _OVER_LAND = {Mode.TRAIN: r"trains?|eurostar|shinkansen", Mode.BUS: r"bus|coach", Mode.FERRY: r"ferry"}
 _VEHICLE = "|".join(_OVER_LAND.values())
+_ABOARD = (  # "we're on the 08:16", but not "the 7pm cruise"
+    r"(?:booked on|on|tak(?:e|ing)|catch(?:ing)?|get(?:ting)?) "
+    r"the(?= \d\S{2,6}(?:$|(?<=,)| (?:out|there|home|back|on|from|and)\b))"
+)
 _A_LIMIT = r"before|after|by|until|than|around|about"
 _NEXT_DAY = r"(?:the )?(?:next|following) (?:day|morning)"
 _CLAUSE_END = re.compile(r"(?<![ap]\.m)[,;.] (?:and |then )?| and | then ")
@@ -62,6 +67,7 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
     for start, end in _spans(message, setting)[:MOST_JOURNEYS]:
         part = Message(message.text[start:end])
         parts.append(_said(part, setting, reading))
+        parts[-1].homeward |= _leaves_afterwards(message.text[:start], part.text, setting)
         _take(message, start, part, setting)
     journeys: list[dict[str, Any]] = []
     try:
@@ -112,10 +118,21 @@ def _mode(message: Message, setting: Setting) -> Mode | None:
     flies = plan.stops and message.says(r"land(?:s|ing)?|fly(?:ing)?|flights?")
     if is_theirs and (flies or _airports(message)):
         return Mode.FLIGHT
-    if plan.stops and message.says(rf"(?:we|i)(?:'re|'m|'ll)? (?:{_LANDING}|{_LEAVING})(?! the hotel)"):
-        ways = [item.mode for item in plan.items if item.is_transport and leg_number(item, plan) == 1]
-        return next((way for way in ways if way in _OVER_LAND), None)
+    if plan.stops and message.says(
+        rf"(?:we|i)(?:'re|'m|'ll)? (?:{_LANDING}|{_LEAVING}|{_ABOARD})(?! the hotel)"
+    ):
+        return _way_there(plan)
     return None
+
+
+def _way_there(plan: Plan) -> Mode | None:
+    """None where the time is more likely a wish about a flight that Voyager is to find."""
+    ways = [item.mode for item in plan.items if item.is_transport and leg_number(item, plan) == 1]
+    if plan.brief.transport is not Need.ARRANGED:
+        return next((way for way in ways if way in _OVER_LAND), None)
+    leg = next((leg for leg in legs_of(plan) if leg.number == 1), None)
+    is_far = leg and leg.origin.position.km_to(leg.destination.position) > _SURELY_FLOWN_KM
+    return next(filter(None, [*ways, Mode.FLIGHT if is_far else plan.brief.requirements.mode]), None)
 
 
 def _spans(message: Message, setting: Setting) -> list[tuple[int, int]]:
@@ -126,11 +143,30 @@ def _spans(message: Message, setting: Setting) -> list[tuple[int, int]]:
         clause = Message(message.text[start:end])
         is_route = len(_ends(Message(clause.text), setting)) > 1
         turns = clause.says(_HOMEWARD) and not clause.says(rf"(?:{_LANDING}|get(?:ting)?) (?:{_HOMEWARD})")
+        turns = turns or (
+            timed and _leaves_afterwards(message.text[starts[-1] : start], clause.text, setting)
+        )
         if timed and (turns or (routed and is_route)) and re.search(CLOCK, message.lower[start:]):
             starts.append(start)
             timed = routed = False
         timed, routed = timed or clause.says(CLOCK), routed or is_route
     return list(zip(starts, [*starts[1:], len(message.lower)], strict=True))
+
+
+def _leaves_afterwards(earlier: str, clause: str, setting: Setting) -> bool:
+    """As in "we land on 4 April at 07:00, and fly out of Phuket on the 16th": for nowhere named, so home."""
+    arrival, departure = Message(earlier), Message(clause)
+    if not (arrival.says(_LANDING) and departure.says(_LEAVING)) or departure.says(r"to|for|into"):
+        return False
+    try:
+        said = [days.scan(part, setting, Reading()) for part in (arrival, departure)]
+        if all(said):
+            lands = _day(said[0][-1], setting.start, setting)
+            return lands < days.resolve(said[1][0], lands - timedelta(days=2))
+    except days.NoSuchDayError:
+        return False
+    towns = [stop.place.position for stop in setting.plan.stops if stop.place.position]
+    return any(end.position.km_to(town) < _NEAR_KM for end in _ends(departure, setting) for town in towns)
 
 
 def _said(part: Message, setting: Setting, reading: Reading) -> _Said:

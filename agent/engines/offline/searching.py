@@ -78,6 +78,7 @@ _BESIDE_THE_POINT = {
     "search_experiences": {"origin", "budget", "cabin", "nonstop", "min_stars"},
     "search_ground": {"interests", "budget", "nights", "month", "amenities", "min_stars"},
 }
+_EVERY_STAY = r"hotels|stays|(?:each|every) (?:hotel|stay|stop)|everywhere"
 _A_STEP_DOWN = Decimal("0.9")
 _CHEAPER = (
     r"cheap(?:er|est)?|less expensive|lower(?:[ -]priced?| fares?)|too (?:expensive|pricey|much)"
@@ -272,8 +273,10 @@ def _read_other_stay(
 ) -> None:
     wanted = reading.requirements
     search: dict[str, Any] = {**stop_named(message, setting)}
-    if "nightly_ceiling" in wanted and not looking:
-        return
+    is_for_all = len(setting.plan.stops) > 1 and not search and wanted and message.says(_EVERY_STAY)
+    if ("nightly_ceiling" in wanted or is_for_all) and not looking:
+        message.take(_EVERY_STAY)
+        return  # a requirement of the trip, by which every stay is then chosen
     if set(wanted.get("amenities", ())) < set(setting.brief.requirements.amenities) and "amenities" in wanted:
         return
     for old, new in (

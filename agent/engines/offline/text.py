@@ -147,6 +147,8 @@ def _starting(pattern: str) -> re.Pattern[str]:
 
 
 def _tidy(typed: str) -> str:
+    # One ligature can stand for several words, which would carry a message far past its limit.
+    typed = "".join(" " if " " in unicodedata.normalize("NFKC", c).strip() else c for c in typed)
     text = unicodedata.normalize("NFKC", typed).translate(_PUNCTUATION).strip()
     text = "; ".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
     text = re.sub(r"[\x00-\x1f]", " ", text)

@@ -144,7 +144,7 @@ MODES = (
         {"mode": "car", "no_driving": False},
         {"no_driving": True},
     ),
-    Wish(r"(?:by )?(?:trains?|rail)|interrail(?:ing)?", {"mode": "train"}),
+    Wish(r"(?:by )?(?:trains?|rail|eurostar|shinkansen)|interrail(?:ing)?", {"mode": "train"}),
     Wish(r"(?:by )?bus(?:es)?(?! tour)|(?:by|a) coach", {"mode": "bus"}),
     Wish(r"(?:by )?ferry|by boat", {"mode": "ferry"}),
     Wish(r"overland|flight[ -]free", {"no_flying": True}),
@@ -189,7 +189,7 @@ LISTS = {
         "kosher": r"kosher",
     },
     "interests": {
-        "food": r"(?:street )?food|foodies?|gastronomy|restaurants|wine|tapas|eating out|eat well",
+        "food": r"(?:street )?food|foodies?|gastronomy|restaurants|wine|beer|tapas|eating out|eat well",
         "architecture": r"architectur(?:e|al)|buildings|gaud[ií]",
         "art": r"(?:modern |street )?arts?(?: galleries)?|galleries",
         "history": r"histor(?:y|ic|ical)(?: sites| buffs?)?|cultur(?:e|al)|ruins|heritage|castles|temples",

@@ -32,6 +32,7 @@ STEPS = {
     "something near the hotel on day 7": Call("search_experiences", {"day": "2027-05-14", "near_stay": True}),
     "find me some tapas bars": Call("search_experiences", {"text": "tapas bars"}),
     "replan tuesday": Call("schedule_days", {"days": ["2027-05-11"], "afresh": True}),
+    "swap Tuesday and Wednesday": Call("swap_days", {"one": "2027-05-11", "other": "2027-05-12"}),
     "how much is left?": Call("get_budget"),
     "show me the plan": Call("get_trip"),
     "undo that please": Call("undo"),
@@ -87,6 +88,13 @@ def test_change(text, expected):
 @pytest.mark.parametrize(("text", "towns"), ROUTES.items())
 def test_route(text, towns):
     assert [name.split(",")[0] for name in facts(text, TOUR)["to"]] == towns
+
+
+def test_coming_back_for_the_last_nights_keeps_the_length():
+    route = facts("spend the last two nights in Paris", TOUR)["to"]
+
+    assert [name.split(",")[0] for name, _ in route] == ["Paris", "Lyon", "Rome", "Paris"]
+    assert (route[-1][1], sum(details["nights"] for _, details in route)) == ({"nights": 2}, 8)
 
 
 def test_two_orders_in_one_message():

@@ -3,6 +3,7 @@
 import pytest
 
 from agent.engines.offline.reading import Call
+from agent.engines.offline.text import Message
 from agent.engines.offline.understanding import understand
 from tests.agent.offline.kit import NEW, facts, planned
 
@@ -72,3 +73,7 @@ async def test_policy_questions_reach_their_passage(chat):
         ("does he need jabs to travel abroad?", "pets/#taking-a-pet-abroad"),
     ):
         assert f"/policies/{passage}" in (await chat.say(text)).reply, text
+
+
+def test_a_ligature_for_several_words_cannot_stretch_a_message():
+    assert len(Message("ﷺ" * 4000).text) <= 4000

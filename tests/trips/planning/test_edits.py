@@ -292,3 +292,38 @@ def test_a_train_one_way_in_place_of_a_return_ticket_still_gets_them_home():
         1,
         2,
     ]
+
+
+def test_swapping_days_moves_all_but_what_is_pinned(week):
+    def visits(plan, day):
+        return [visit for visit in plan.of_kind(Kind.VISIT) if visit.first_day == day]
+
+    wednesday, thursday = MONDAY - timedelta(days=5), MONDAY - timedelta(days=4)
+    pinned, *others = visits(week, wednesday)
+
+    change = edits.swap_days(edits.pin(week, pinned.id).plan, wednesday, thursday)
+
+    assert change.plan.item(pinned.id).start == pinned.start
+    assert pinned.title in change.notes[0]
+    assert {visit.id for visit in others} <= {visit.id for visit in visits(change.plan, thursday)}
+    assert not errors(change.plan)
+
+
+def test_a_day_trip_goes_to_a_listed_place_or_to_any_town_in_reach(week):
+    assert found(week, "a day trip to Montserrat").offer
+    added = edits.add(week, outing := found(week, "Vic as a day trip")).plan
+
+    assert (outing.title, outing.price) == ("Day trip to Vic", None)
+    assert added.item(outing.id).starts_at
+    assert not errors(added)
+    with pytest.raises(PlanError, match="too far from Barcelona"):
+        found(week, "day trip to Seville")
+
+
+def test_a_great_sight_is_not_lost_to_an_addition():
+    plan = drafted(origin="Osaka", to=["Kyoto"], start="2027-04-01", nights=4, transport="not_needed").plan
+    greatest = {visit.id for visit in plan.of_kind(Kind.VISIT) if visit.offer.prominence == 5}
+
+    for day in plan.days[1:-1]:
+        added = edits.add(plan, found(plan, "day trip to Kobe"), day).plan
+        assert greatest <= {item.id for item in added.items if not item.chosen}

@@ -13,7 +13,7 @@ from trips.planning.provenance import claimed_source
 # Rules that can give a finding for each item, and how to say them all at once.
 _GATHERED = {
     Rule.CLOSED: "Look up the opening hours of {}.",
-    Rule.AIRPORT_MARGIN: "Add the times of {}.",
+    Rule.AIRPORT_MARGIN: "Add the missing times of {}.",
     Rule.OVER_BUDGET: "The total leaves out {}. Find out what they cost.",
 }
 

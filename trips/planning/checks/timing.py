@@ -120,6 +120,9 @@ def unknowns(course: Course) -> Iterator[Finding]:
     for item in course.events:
         if item.kind is Kind.FLIGHT and not (item.starts_at and finish(item)):
             message = f"The times of {item.title} aren't known, so the hours around it aren't checked."
+            if item.starts_at or item.ends_at:
+                end, side = ("lands", "after") if item.starts_at else ("leaves", "before")
+                message = f"It isn't known when {item.title} {end}, so the hours {side} it aren't checked."
             yield Finding(Rule.AIRPORT_MARGIN, Level.UNCHECKED, message, (item.id,))
     legs = [leg for leg in course.of_kind(Kind.GROUND) if not leg.starts_at and not leg.transfer]
     venues = [item for item in course.of_kind(Kind.VISIT, Kind.MEAL, Kind.STAY) if not is_open_meal(item)]

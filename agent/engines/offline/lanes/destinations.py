@@ -11,7 +11,7 @@ from agent.engines.offline.text import NUMBER, TAKEN, Message, number
 from providers import atlas
 from providers.atlas.spelling import name_key
 from providers.places import PlaceKind
-from trips.destinations.ranking import REGIONS
+from trips.destinations.ranking import MOST_HOURS, REGIONS
 from trips.planning import words
 
 TOOL = "suggest_destinations"
@@ -54,6 +54,11 @@ _WISHES: dict[str, dict[str, Any]] = {
     r"|close(?: to home| by)": {"short_flight": True},
     r"abroad|overseas": {"abroad": True},
 }
+_MOST_HOURS = (
+    r"(?:(?:an? )?flights? (?:of )?)?"
+    r"(?:(?:no|not|nothing) (?:\w{4,7} )?(?:than|over)|under|less than|within|up to|max(?:imum)?|at most) "
+    rf"(?:an? )?({NUMBER})[ -]?(?:hours?|hrs?|h)'?(?: (?:of )?(?:flying|flights?|away|travel|by plane))?"
+)
 _REFINEMENTS = {
     "cheaper": r"cheaper|less expensive|too (?:expensive|pricey|dear)|more affordable",
     "closer": r"(?:closer|nearer)(?: to home)?|too far|shorter (?:flights?|journey)",
@@ -119,6 +124,8 @@ def _wish(message: Message) -> dict[str, Any]:
         rf"(?<!south )(?P<region>{'|'.join(REGIONS)})"
     ):
         wish["outside" if match["not"] else "region"] = match["region"]
+    for match in message.take(_MOST_HOURS):
+        wish["most_hours"] = min(max(1, number(match[1])), MOST_HOURS)
     for cue, meaning in _WISHES.items():
         if message.take(cue):
             wish = meaning | wish
