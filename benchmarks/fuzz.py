@@ -96,6 +96,11 @@ def scratch_database() -> Iterator[None]:
     try:
         yield
     finally:
+        if connection.vendor == "postgresql":  # it won't drop a database that idle worker threads have open
+            connection.cursor().execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
         connection.creation.destroy_test_db(name, verbosity=0)
 
 

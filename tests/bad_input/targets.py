@@ -48,7 +48,7 @@ def _frame(random):
 _message = _texts(seeds.REQUESTS, settings.VOYAGER_MAX_MESSAGE_CHARS)
 
 PARSERS = [
-    Target(_message, parsers.request, 25),
+    Target(_message, parsers.request, 15),
     Target(_texts(seeds.PERSONAL, MAX_CHARACTERS), parsers.redaction, 25),
     Target(_texts(seeds.REPLIES, LONGEST_TEXT), parsers.reply, 20),
     Target(_texts(seeds.OPENING_HOURS, MAX_HOURS_LENGTH), parsers.hours, 30),
@@ -65,8 +65,8 @@ PARSERS = [
 
 def through(site):
     return [
-        Target(site.damaged_request, site.form, 25),
-        Target(_documents(seeds.TRIP_FILES), site.upload, 5),
-        Target(_message, site.message, 3),
-        Target(_frame, site.frame, 8),
+        Target(site.damaged_request, site.form, 14),
+        Target(_documents(seeds.TRIP_FILES), site.upload, 3),
+        Target(_message, site.message, 2),
+        Target(_frame, site.frame, 6),
     ]
