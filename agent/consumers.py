@@ -81,7 +81,7 @@ class TripConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         self._awaited = True
         try:
-            turn = await for_page(partial(self._act, text_data or ""), queue=False)
+            turn = await for_page(partial(self._act, text_data or ""), awaited=True)
         except (SignedOut, Http404) as error:
             await self._shut_out(error)
         except turns.Refused as refusal:
@@ -169,13 +169,14 @@ class TripConsumer(AsyncWebsocketConsumer):
         if self._drawing.is_quick(backlog) and await still_stand(self._grounds):
             return list(self._drawing.words(backlog))
         awaited, self._awaited = self._awaited, False
-        drawn_at, fragments = await for_page(partial(self._draw, backlog), queue=not awaited)
+        drawn_at, fragments = await for_page(partial(self._draw, backlog), awaited=awaited)
         if backlog.everything:
             self._last_event = max(self._last_event, drawn_at)
         return fragments
 
     def _draw(self, backlog: Backlog) -> tuple[int, list[str]]:
         access = self._access()
+        backlog.everything |= backlog.overdue and access.trip.last_event > self._last_event
         return access.trip.last_event, list(self._drawing.fragments(access, backlog))
 
     async def _something_to_draw(self) -> None:
@@ -186,6 +187,6 @@ class TripConsumer(AsyncWebsocketConsumer):
             async with asyncio.timeout(patience):
                 await self._wake.wait()
         if not self._wake.is_set():
-            self._backlog.everything = True
+            self._backlog.overdue, self._backlog.everything = True, lease is None
             await self.channel_layer.group_add(self._group, self.channel_name)
         self._wake.clear()

@@ -18,13 +18,14 @@ from trips.views.reading import Reading
 class Backlog:
     everything: bool = False
     trip: bool = False
+    overdue: bool = False  # the running turn has said nothing for as long as its lease
     turn_ids: set[int] = field(default_factory=set)
     notice_ids: set[int] = field(default_factory=set)
     texts: dict[int, str] = field(default_factory=dict)  # replies as they stream, by turn
 
     @property
     def is_only_text(self) -> bool:
-        return not (self.everything or self.trip or self.turn_ids or self.notice_ids)
+        return not (self.everything or self.overdue or self.trip or self.turn_ids or self.notice_ids)
 
 
 class _Reply:
@@ -74,7 +75,9 @@ class Drawing:
             # What was said alone is marked as private for as long as there is company.
             backlog.everything |= self._is_shared not in (None, access.is_shared)
             self._is_shared = access.is_shared
-        if backlog.everything:
+        if backlog.overdue and self._running:
+            backlog.turn_ids.add(self._running)
+        if backlog.everything or backlog.overdue:
             turns.recover(access.trip)
         reading = Reading(access)
         if page := transcript.page_of(reading) if backlog.everything else self._changed(reading, backlog):
@@ -101,7 +104,7 @@ class Drawing:
 
     def _conversation(self, reading: Reading, backlog: Backlog, page: transcript.Page) -> Iterator[str]:
         self._hear(backlog)
-        self._follow(page.latest, afresh=backlog.everything)
+        self._follow(page.latest, afresh=backlog.everything or backlog.overdue)
         # A new header makes the page fetch its open tab, which isn't worth doing for each search of a turn.
         if backlog.everything or backlog.trip or self._running is None:
             yield self._head(reading)
@@ -131,8 +134,10 @@ class Drawing:
         recent = list(transcript.turns_of(reading)[: len(backlog.turn_ids) + 1])[::-1]
         latest = recent[-1] if recent else None
         if latest and backlog.turn_ids == {latest.pk}:
-            if _standing(latest) == self._latest and not backlog.trip:
-                return None  # The last drawing was in time to read what this event tells of.
+            missed_words = backlog.overdue and latest.reply != self._reply.text
+            if _standing(latest) == self._latest and not (backlog.trip or missed_words):
+                self.lease_until = latest.lease_until if latest.is_running else None
+                return None  # The page has it as it is.
             if latest.pk == self._running:
                 recent = [latest]
         return transcript.Page(recent, latest=latest)

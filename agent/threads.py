@@ -34,7 +34,7 @@ def favour_the_event_loop() -> None:
 
 async def urgently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For a few queries that mustn't queue."""
-    return await _on(_URGENT, partial(work, *args, **kwargs), queue=False)
+    return await _on(_URGENT, partial(work, *args, **kwargs), queue=None)
 
 
 async def quickly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -47,14 +47,14 @@ async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return await _on(_SLOW, partial(work, *args, **kwargs))
 
 
-async def for_page(work: Callable[[], T], *, queue: bool = True) -> T:
-    """For a socket, whose drawing may wait for a place's details."""
-    return await _on(_PAGES, work, queue=queue)
+async def for_page(work: Callable[[], T], *, awaited: bool = False) -> T:
+    """For a socket, whose drawing may wait for a place's details. What a person awaits has its own queue."""
+    return await _on(_PAGES, work, queue="awaited" if awaited else "general")
 
 
-async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], *, queue: bool = True) -> T:
+async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], *, queue: str | None = "general") -> T:
     async def run() -> T:
-        async with _place() if queue else nullcontext():
+        async with _place(queue) if queue else nullcontext():
             done: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)()
             return done
 
@@ -67,9 +67,9 @@ async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], *, queue: bool = 
 
 
 @asynccontextmanager
-async def _place() -> AsyncIterator[None]:
+async def _place(queue: str) -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
-    places = _places_on(loop)
+    places = _places(loop, queue)
     await places.acquire()
 
     def leave() -> None:
@@ -84,6 +84,6 @@ async def _place() -> AsyncIterator[None]:
         leave()
 
 
-@lru_cache(maxsize=4)
-def _places_on(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+@lru_cache(maxsize=8)
+def _places(loop: asyncio.AbstractEventLoop, queue: str) -> asyncio.Semaphore:
     return asyncio.Semaphore(PLACES)

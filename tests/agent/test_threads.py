@@ -26,7 +26,7 @@ async def test_work_queues_for_a_place_and_urgent_work_does_not(fill_places, mon
     monkeypatch.setattr(threads, "PLACE_SECONDS", 60)
     over = fill_places()
     queued = asyncio.create_task(threads.quickly(int))
-    assert await threads.urgently(int, "1") == await threads.for_page(lambda: 1, queue=False) == 1
+    assert await threads.urgently(int, "1") == await threads.for_page(lambda: 1, awaited=True) == 1
     assert not (await asyncio.wait([queued], timeout=0.05))[0]
     over.set()
     assert await queued == 0

@@ -69,7 +69,9 @@ class History:
 
     def begin_turn(self) -> None:
         """Bring the history to where Claude answers this turn's message, however the last turn ended."""
-        epoch = self._open.filter(**self._frozen).first()
+        epoch = self._open.first()
+        if epoch and any(getattr(epoch, name) != value for name, value in self._frozen.items()):
+            epoch = None
         self._messages = list(epoch.messages.all()) if epoch else []
         if epoch is None or not self._can_go_on():
             self.begin_epoch()
