@@ -37,7 +37,7 @@ def warm_up() -> None:
     holidays.country_holidays("FR")
     rendering.preload()
     if settings.ANTHROPIC_API_KEY:
-        importlib.import_module("anthropic")
+        importlib.import_module("anthropic.resources.messages")
     collector.settle()
 
 

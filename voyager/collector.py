@@ -1,17 +1,20 @@
-"""Python's garbage collector, which spends an eighth of a start looking through modules that never die."""
+"""Python's garbage collector, which spends much of a short run looking through modules that never die."""
 
+import atexit
 import gc
 
-_USUAL = gc.get_threshold()
+_OBJECTS_IN_A_START = 500_000
+_OBJECTS_BETWEEN_PASSES = 20_000  # at Python's own 700, collecting is 7% of a turn
 
 
 def relax() -> None:
-    """Collect seldom, while a process loads."""
-    gc.set_threshold(100_000)
+    """Collect seldom while a process loads, and not at all as it ends."""
+    gc.set_threshold(_OBJECTS_IN_A_START)
+    atexit.register(gc.freeze)
 
 
 def settle() -> None:
-    """Collect as usual, but never what is loaded by now: that would make each full pass a pause of 150 ms."""
+    """Collect more often, but never what is loaded by now: each full pass would be a pause of 150 ms."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(*_USUAL)
+    gc.set_threshold(_OBJECTS_BETWEEN_PASSES)
