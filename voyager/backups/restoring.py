@@ -10,6 +10,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 
 from providers import caching
 from trips.passengers import vault
@@ -45,7 +46,7 @@ def restore(backup: Backup, *, replace: bool) -> None:
         _drop_tables()
         database.create_tables(migrations)
         _load(backup, models)
-        database.migrate()
+        _migrate()
         vault.keep_keys(backup.keys.passenger_keys)
 
 
@@ -91,8 +92,15 @@ def _load(backup: Backup, models: dict[str, tables.Model]) -> None:
         if table.last_id is not None:
             tables.count_on_from(models[name], table.last_id)
         tables.write(models[name], table.columns, backup.rows(name))
-    # Now, because PostgreSQL won't alter a table whose checks are still to come.
     connection.check_constraints()
+
+
+def _migrate() -> None:
+    """PostgreSQL won't alter a table whose checks are put off, and here no commit comes between steps."""
+    executor = MigrationExecutor(connection, progress_callback=lambda *step: connection.check_constraints())
+    if plan := executor.migration_plan(targets := executor.loader.graph.leaf_nodes()):
+        executor.migrate(targets, plan)
+    database.migrate()  # for what follows any migration
 
 
 @contextmanager

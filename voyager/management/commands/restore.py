@@ -1,9 +1,10 @@
+from datetime import UTC
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 
 from trips.passengers import vault
 from voyager import environment as env
@@ -26,9 +27,10 @@ class Command(BaseCommand):
             raise CommandError(f"{error} Nothing was restored.") from None
         except (DatabaseError, OSError) as error:
             reason = str(error).partition("\n")[0]  # further lines may quote a row
-            raise CommandError(f"Nothing was restored: {reason}") from None
-        manifest = backup.manifest
-        self.stdout.write(f"Restored {manifest.contents}, as of {manifest.made_at:%d %B %Y, %H:%M} UTC.")
+            raise CommandError(f"Nothing was restored: {reason}{_advice_on(error)}") from None
+        made_at = backup.manifest.made_at.astimezone(UTC)
+        self.stdout.write(f"Restored {backup.manifest.contents}, as of {made_at:%d %B %Y, %H:%M} UTC.")
+        self.stdout.write("If a server or a worker is still running, restart it now.")
         self._compare_with_settings(backup.keys)
 
     def _compare_with_settings(self, keys: archive.Keys) -> None:
@@ -44,3 +46,10 @@ class Command(BaseCommand):
                 "The backup has passenger keys that VOYAGER_PASSENGER_KEYS lacks. If any process has another "
                 f"data folder, add to the end of that setting the keys in {vault.key_file()}."
             )
+
+
+def _advice_on(error: Exception) -> str:
+    if getattr(error.__cause__, "sqlite_errorname", "") not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+        return ""
+    file = connection.settings_dict["NAME"]
+    return f". Move {file} aside, with its -wal and -shm files if it has any, and restore again."
