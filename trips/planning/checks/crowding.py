@@ -31,8 +31,10 @@ def duplicates(course: Course) -> Iterator[Finding]:
         else:
             continue
         first = seen.setdefault(key, item)
+        if first is item:
+            continue
         apart = first.position.km_to(item.position) if first.position and item.position else 0
-        if first is not item and apart <= SAME_VENUE_KM:
+        if apart <= SAME_VENUE_KM:
             days = dict.fromkeys(words.day(day) for day in (first.first_day, item.first_day) if day)
             message = f"{item.title} is in the plan twice" + (f", on {words.listing(days)}." if days else ".")
             yield Finding(Rule.DUPLICATE, Level.WARNING, message, ids((first, item)), remove(item, first))

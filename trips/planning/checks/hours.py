@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -22,6 +22,7 @@ from trips.planning.findings import Finding, Level, Rule
 from trips.planning.plan import Item, Kind, Stop
 
 MAX_HOURS_LENGTH = 1000
+_Sun = tuple[str, float, float]  # a zone, a latitude and a longitude
 _SUN = re.compile(r"sunrise|sunset|dawn|dusk")
 _HOLIDAY = re.compile(r"\bPH\b")
 
@@ -101,7 +102,7 @@ def _named(day: date, holiday: str) -> str:
     return words.day(day) + (f" ({holiday})" if holiday else "")
 
 
-def _why_shut(item: Item, start: datetime, end: datetime, openings: list[_Opening], holiday: str) -> str:
+def _why_shut(item: Item, start: datetime, end: datetime, openings: Sequence[_Opening], holiday: str) -> str:
     day = _named(start.date(), holiday)
     if current := next((o for o in openings if o.opens <= start < o.closes), None):
         return f"{item.title} closes at {current.closes:%H:%M} on {day}, but you are there until {end:%H:%M}."
@@ -121,7 +122,7 @@ def _may_shut_on_holidays(item: Item) -> bool:
 
 def _openings(
     text: str, day: date, position: Position | None, stop: Stop | None, holiday: str, days: int
-) -> list[_Opening] | None:
+) -> Sequence[_Opening] | None:
     """From the start of that day. None where the text can't be read, or needs facts that are missing."""
     country, zone = (stop.place.country, stop.place.zone) if stop else ("", None)
     sun = None
@@ -137,6 +138,12 @@ def _openings(
             return None
         # The parser has no calendar for this country, so tell it what today is.
         text, country = _HOLIDAY.sub("Mo-Su", text) if holiday else text, ""
+    return _read(text, country, sun, day, days)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, country: str, sun: _Sun | None, day: date, days: int) -> Sequence[_Opening] | None:
+    """Remembered, since a plan is checked again whenever it is shown."""
     if (hours := _parse(text, country, sun)) is None:
         return None
     midnight = datetime.combine(day, time())
@@ -148,11 +155,11 @@ def _openings(
             openings.append(
                 _Opening(opens.replace(tzinfo=None), closes.replace(tzinfo=None), certain, comment)
             )
-    return openings
+    return tuple(openings)
 
 
 @lru_cache(maxsize=2048)
-def _parse(text: str, country: str, sun: tuple[str, float, float] | None) -> OpeningHours | None:
+def _parse(text: str, country: str, sun: _Sun | None) -> OpeningHours | None:
     if len(text) > MAX_HOURS_LENGTH:
         return None
     # Inferring the country from coordinates would load 125 MB of borders.

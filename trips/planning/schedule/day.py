@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from trips.planning.brief import Brief, Pace
@@ -68,9 +69,10 @@ class DayModel:
 
     def value(self, nodes: tuple[int, ...]) -> float | None:
         """None if it can't be done."""
-        if nodes not in self._values:
-            self._values[nodes] = self._value(nodes)
-        return self._values[nodes]
+        if nodes in self._values:
+            return self._values[nodes]
+        value = self._values[nodes] = self._value(nodes)
+        return value
 
     def forget(self) -> None:
         """Call after changing windows or scores."""
@@ -107,7 +109,7 @@ class DayModel:
                 if wish.category in kinds and wish.category:
                     worth -= _SAME_KIND * kinds.count(wish.category) ** 2
                 kinds.append(wish.category)
-        limits, visits, parts = LIMITS[self.brief.pace], len(kinds), 1 + self.stretch.shared
+        limits, visits, parts = self._limits, len(kinds), 1 + self.stretch.shared
         too_long = minutes * parts > limits.minutes and visits * parts > 1
         if (too_long or visits * parts > limits.visits) and not asked_for:
             return None
@@ -125,10 +127,11 @@ class DayModel:
             return None
         clock, spot, hungry, meals, missed, windows, travel = walk
         back = self.travel[spot][self.end]
-        if clock + back > self.stretch.closes and not self._is_own_doing(nodes, spot):
+        leave_by = self.stretch.closes - back
+        if clock > leave_by and not self._is_own_doing(nodes, spot):
             return None
         for meal in hungry:
-            if (fed := _after_eating(meal, clock, self.stretch.closes - back)) is None:
+            if (fed := _after_eating(meal, clock, leave_by)) is None:
                 missed += 1
             else:
                 clock, meals = fed, (*meals, meal)
@@ -138,29 +141,29 @@ class DayModel:
         """Days that begin alike share this work."""
         if not nodes:
             return Walk(self.stretch.opens, self.start, self.stretch.meals, (), 0, (), 0)
-        if nodes not in self._walks:
-            before = self._so_far(nodes[:-1])
-            self._walks[nodes] = before and self._visit(
-                before, nodes[-1], self._is_fixed(nodes[-1]) and self._is_own_doing(nodes[:-1], before.spot)
-            )
-        return self._walks[nodes]
+        if nodes in self._walks:
+            return self._walks[nodes]
+        earlier, node = nodes[:-1], nodes[-1]
+        if walk := self._so_far(earlier):
+            walk = self._visit(walk, node, node in self._fixed and self._is_own_doing(earlier, walk.spot))
+        self._walks[nodes] = walk
+        return walk
 
     def _visit(self, walk: Walk, node: int, excused: bool) -> Walk | None:
         """Each meal waits for the last gap that will have it, unless there is time to kill before."""
         clock, spot, hungry, meals, missed, used, travel = walk
         minutes, way = self.wishes[node].minutes, self.travel[spot][node]
-        options = [
-            window
-            for window in self.windows[node]
-            if excused or not (window.meal and _has_eaten(walk, window.meal))
-        ]
+        options: Sequence[Window] = self.windows[node]
+        if not excused and self.wishes[node].feeds:
+            options = [window for window in options if not (window.meal and _has_eaten(walk, window.meal))]
         while True:
+            arrival = clock + way
             for window in options:
-                if clock + way <= window.latest or excused:
+                if arrival <= window.latest or excused:
                     break
             else:
                 return None
-            start = min(max(clock + way, window.earliest), window.latest)
+            start = window.earliest if arrival < window.earliest else min(arrival, window.latest)
             if not hungry:
                 break
             meal = hungry[0]
@@ -185,14 +188,19 @@ class DayModel:
 
     def _is_own_doing(self, nodes: tuple[int, ...], spot: int) -> bool:
         """Whether only fixed things put the traveller here and now. Those stand, even if they run late."""
-        return all(node == self.start or self._is_fixed(node) for node in (*nodes[-1:], spot))
+        return all(node == self.start or node in self._fixed for node in (*nodes[-1:], spot))
 
-    def _is_fixed(self, node: int) -> bool:
-        return self.wishes[node].claim is Claim.FIXED
+    @cached_property
+    def _fixed(self) -> frozenset[int]:
+        return frozenset(node for node, wish in enumerate(self.wishes) if wish.claim is Claim.FIXED)
+
+    @cached_property
+    def _limits(self) -> Limits:
+        return LIMITS[self.brief.pace]
 
 
 def _after_eating(meal: Mealtime, clock: int, done_by: int) -> int | None:
-    start = max(clock, meal.earliest)
+    start = clock if clock > meal.earliest else meal.earliest
     return start + meal.minutes if start <= meal.latest and start + meal.minutes <= done_by else None
 
 

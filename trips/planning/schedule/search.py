@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from trips.planning.schedule.problem import Problem, Route
+from trips.planning.schedule.problem import Judge, Problem, Route
 from trips.planning.schedule.sieve import Sieve, as_bits, members
 
 # One set of parameters serves every problem, so each is a count, a chance or a ratio.
@@ -185,7 +185,7 @@ class _Search:
         if problem.costs[node] > state.money or not (gaps := self._gaps(state, node, (*days, *spare))):
             return False
         if problem.judge:
-            gain, day, gap = self._judged(state, node, gaps, spare, every_gap)
+            gain, day, gap = self._judged(problem.judge, state, node, gaps, spare, every_gap)
         else:
             gain, (_, day, gap) = problem.scores[node], min(gaps)
         if gain <= 0:
@@ -214,7 +214,7 @@ class _Search:
         return gaps
 
     def _judged(
-        self, state: _State, node: int, gaps: list[_Gap], spare: Sequence[int], every_gap: bool
+        self, judge: Judge, state: _State, node: int, gaps: list[_Gap], spare: Sequence[int], every_gap: bool
     ) -> tuple[float, int, int]:
         """The best gain, with its day and gap. Short of `every_gap`, a day's nearest workable gap will do."""
         best, settled, tries = (0.0, 0, 0), [], _JUDGED_SPARE_DAYS
@@ -222,7 +222,7 @@ class _Search:
             if day in settled or (day in spare and (tries := tries - 1) < 0):
                 continue
             route = state.routes[day]
-            value = self.problem.value(day, (*route.path[1 : gap + 1], node, *route.path[gap + 1 : -1]))
+            value = judge(day, (*route.path[1 : gap + 1], node, *route.path[gap + 1 : -1]))
             if value is not None and value > route.value:
                 best = max(best, (value - route.value, day, gap))
                 if not every_gap:
