@@ -12,10 +12,12 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from datetime import timedelta
+from functools import cache
 from multiprocessing import get_context
 from typing import Any
 
 import django
+from django.test import Client
 
 from tests.services import postgres
 
@@ -30,50 +32,54 @@ def main() -> None:
     parser.add_argument("--database", choices=["sqlite", "postgresql"], help="only this one")
     chosen, worst = parser.parse_args().database, 0.0
     for database in [chosen] if chosen else ["sqlite", "postgresql"]:
-        with ExitStack() as stack:
-            url = stack.enter_context(postgres()).url if database == "postgresql" else ""
-            fresh = stack.enter_context(ProcessPoolExecutor(1, get_context("spawn")))
-            usual, large = fresh.submit(measure_both, url).result()
         print(f"{database:44}{'usual':>10}{'ten times':>10}")
-        for name in usual:
-            ratio = large[name] / usual[name]
-            worst = max(worst, 0 if WHOLE_LOG in name else ratio)
-            print(f"  {name:42}{usual[name]:7.0f} ms{large[name]:7.0f} ms{ratio:6.1f} times", flush=True)
+        for name, usual, large in compared(database):
+            worst = max(worst, 0 if WHOLE_LOG in name else large / usual)
+            print(f"  {name:42}{usual:7.0f} ms{large:7.0f} ms{large / usual:6.1f} times", flush=True)
     print(f"Worst, apart from a {WHOLE_LOG}: {worst:.1f} times. Target: {TARGET}.")
     sys.exit(worst > TARGET)
 
 
-def measure_both(database_url: str) -> tuple[dict[str, float], dict[str, float]]:
+def compared(database: str) -> Iterator[tuple[str, float, float]]:
+    """Each size has a process and a database. They take turns, so that a busy spell slows both alike."""
+    with ExitStack() as stack:
+        server = stack.enter_context(postgres()).url if database == "postgresql" else ""
+        sizes = [stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for _ in range(2)]
+        filling = [size.submit(fill, server, scale) for size, scale in zip(sizes, (1, TIMES), strict=True)]
+        urls = [one.result() for one in filling]
+        for name in urls[0]:
+            runs = [
+                [size.submit(timed, its[name]).result() for size, its in zip(sizes, urls, strict=True)]
+                for _ in range(RUNS)
+            ]
+            usual, large = map(min, zip(*runs, strict=True))
+            yield name, usual, large
+
+
+def fill(database_url: str, scale: int) -> dict[str, str]:
     os.environ.update(DJANGO_SETTINGS_MODULE="tests.settings", VOYAGER_TEST_DATABASE_URL=database_url)
     django.setup()
     from django.conf import settings
     from django.db import connection
 
-    settings.ALLOWED_HOSTS = ["testserver"]
-    connection.creation.create_test_db(verbosity=0, serialize=False)
-    return measure(1), measure(TIMES)
-
-
-def measure(scale: int) -> dict[str, float]:
-    from django.core.cache import cache
-    from django.core.management import call_command
-    from django.db import connection
-    from django.test import Client
-
     from benchmarks import large_data
     from trips.accounts.models import User
 
-    call_command("flush", interactive=False)
-    cache.clear()
+    settings.ALLOWED_HOSTS = ["testserver"]
+    connection.creation.create_test_db(verbosity=0, serialize=False)
     user = User.objects.create_superuser("traveller@example.com")
     trip = large_data.long_trip(user, MESSAGES * scale)
     large_data.more_trips(trip, TRIPS * scale - 1)
     large_data.logs(trip, TOOL_CALLS * scale)
     if connection.vendor == "postgresql":  # as it soon would by itself, unlike SQLite
         connection.cursor().execute("VACUUM ANALYZE")
-    client = Client()
-    client.force_login(user)
-    return {name: min(timed(client, url) for _ in range(RUNS)) for name, url in pages(trip)}
+    browser().force_login(user)
+    return dict(pages(trip))
+
+
+@cache
+def browser() -> Client:
+    return Client()
 
 
 def pages(trip: Any) -> Iterator[tuple[str, str]]:
@@ -117,9 +123,9 @@ def pages(trip: Any) -> Iterator[tuple[str, str]]:
         yield f"Admin, {name}", f"{reverse(f'admin:{table}_changelist')}?{urlencode(query)}"
 
 
-def timed(client: Any, url: str) -> float:
+def timed(url: str) -> float:
     started = time.perf_counter()
-    response = client.get(url)
+    response = browser().get(url)
     assert response.status_code == 200, (url, response.status_code)
     return (time.perf_counter() - started) * 1000
 
