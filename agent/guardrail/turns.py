@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from agent.engines.base import ToolReply, TurnContext
 from agent.faults import log_fault
@@ -17,7 +17,10 @@ logger = logging.getLogger(__name__)
 
 
 def review(turn_id: int, reply: str | None, heard: Sequence[ToolReply], *, whole: bool) -> list[Problem]:
-    """Of this reply, or else of the one last saved. Never raises: a fault here must not lose the turn."""
+    """Of this reply, or else of the one last saved.
+
+    A fault here must not lose the turn. Only an outage raises, so that the ending is tried again, checked.
+    """
     try:
         # A savepoint, so that a failed query can't spoil the caller's transaction.
         with transaction.atomic() if connection.in_atomic_block else nullcontext():
@@ -26,6 +29,8 @@ def review(turn_id: int, reply: str | None, heard: Sequence[ToolReply], *, whole
                 return []
             return check(text, evidence_for(turn, heard), whole=whole)
     except Exception as error:
+        if isinstance(error, OperationalError) and not (connection.connection and connection.is_usable()):
+            raise
         log_fault(logger, f"The guardrail in turn {turn_id}", error)
         return []
 
