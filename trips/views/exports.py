@@ -12,7 +12,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from trips import tasks
 from trips.access import Access, access_trip
 from trips.accounts.limits import allow
 from trips.exports import mail, outbox
@@ -95,6 +94,8 @@ def _post(access: Access, address: str) -> str:
         return refusal
     if not settings.REDIS_URL:
         return "" if mail.send(access, address) else _NOT_SENT
+    from trips import tasks  # Celery is slow to load, and an embedded server has no need of it
+
     outbox.add(access, address)
     tasks.hasten(tasks.send_emails)
     return ""

@@ -6,13 +6,16 @@ from urllib.parse import quote
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 from icalendar import Calendar
 from pypdf import PdfReader
 
 from tests.page_kit import MARKUP
 from tests.servers import TEST_REDIS_URL, running, this_installation, wait_for
 from tests.standins.smtp import mail_server
-from trips.exports import mail
+from trips import changes
+from trips.exports import mail, outbox
+from trips.models import Notice, QueuedEmail
 from trips.views import exports
 from voyager.logs import Formatter
 
@@ -110,6 +113,28 @@ def test_a_refused_email_is_reported_without_logging_the_address(page, smtp, cap
     assert "couldn't be sent" in page.post("email_trip", address="ana@example.com")
     assert "SMTPRecipientsRefused" in caplog.text
     assert "ana@" not in caplog.text
+
+
+def test_a_queued_email_is_tried_again_later_and_then_its_sender_is_told(user, smtp, monkeypatch):
+    monkeypatch.setattr(outbox, "TRIES", 2)
+    smtp.refusing = True
+    outbox.add(changes.create(user), "ana@example.com")
+    for tries in (1, 2):
+        outbox.send_due()
+        outbox.send_due()
+        assert QueuedEmail.objects.get().tries == tries
+        QueuedEmail.objects.update(due_at=timezone.now())
+    outbox.send_due()
+    assert not QueuedEmail.objects.exists()
+    assert "ana@example.com couldn't be sent" in Notice.objects.get(recipient=user).text
+
+
+def test_a_queued_email_is_dropped_if_its_sender_is_not_on_the_trip(user, stranger, smtp):
+    outbox.add(changes.create(user), "ana@example.com")
+    QueuedEmail.objects.update(sender=stranger)
+    outbox.send_due()
+    assert not smtp.messages
+    assert not QueuedEmail.objects.exists()
 
 
 @pytest.mark.skipif(not TEST_REDIS_URL, reason="A Celery worker needs VOYAGER_TEST_REDIS_URL.")
