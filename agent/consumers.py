@@ -61,15 +61,14 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._backlog, self._drawing, self._wake = Backlog(everything=True), Drawing(), asyncio.Event()
         self._last_event = 0
         self._awaited = False  # the next drawing shows what this page has just done
+        # First, since a browser can't read the code of a refused handshake, and one kept waiting times out.
+        await self.accept()
         try:
             await for_page(self._access)
-        except (SignedOut, Http404) as error:
-            # A browser can't read the code of a refused handshake, and would keep trying.
-            await self.accept()
-            await self._shut_out(error)
+        except Exception as error:
+            await self._close_for(error)
             return
         await self.channel_layer.group_add(self._group, self.channel_name)
-        await self.accept()
         self._wake.set()
         self._painter = asyncio.create_task(self._paint())
 
@@ -83,7 +82,7 @@ class TripConsumer(AsyncWebsocketConsumer):
         try:
             turn = await for_page(partial(self._act, text_data or ""), awaited=True)
         except (SignedOut, Http404) as error:
-            await self._shut_out(error)
+            await self._close_for(error)
         except turns.Refused as refusal:
             await self._answer(str(refusal))
         except OperationalError as error:
@@ -148,8 +147,12 @@ class TripConsumer(AsyncWebsocketConsumer):
     async def _answer(self, refusal: str = "") -> None:
         await self.send(render_to_string("agent/answer.html", {"refusal": refusal, "pushed": True}))
 
-    async def _shut_out(self, error: Exception) -> None:
-        await self.close(SIGNED_OUT if isinstance(error, SignedOut) else NO_TRIP)
+    async def _close_for(self, error: Exception) -> None:
+        if isinstance(error, SignedOut | Http404):
+            await self.close(SIGNED_OUT if isinstance(error, SignedOut) else NO_TRIP)
+        else:
+            log_fault(logger, "Drawing a page", error)
+            await self.close(TRY_AGAIN)
 
     async def _paint(self) -> None:
         try:
@@ -159,11 +162,8 @@ class TripConsumer(AsyncWebsocketConsumer):
                 for fragment in await self._fragments(backlog):
                     await self.send(fragment)
                 await asyncio.sleep(BETWEEN_DRAWINGS)
-        except (SignedOut, Http404) as error:
-            await self._shut_out(error)
         except Exception as error:
-            log_fault(logger, "Drawing a page", error)
-            await self.close(TRY_AGAIN)
+            await self._close_for(error)
 
     async def _fragments(self, backlog: Backlog) -> list[str]:
         if self._drawing.is_quick(backlog) and await still_stand(self._grounds):
