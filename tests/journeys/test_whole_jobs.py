@@ -94,7 +94,7 @@ def test_a_family_goes_to_japan_on_flights_already_bought(newcomer, open_page, s
     expect(grandparent.get_by_role("main")).to_contain_text("Nara Park")
     assert fits(grandparent)
     printed = pdf_text(page)
-    assert all(part in printed for part in ("HND to MAN", "Nara Park", "vegetarian", "£3,100"))
+    assert all(part in printed for part in ("for your flight", "Nara Park", "vegetarian", "£3,100"))
 
 
 def test_a_couple_takes_the_train_to_prague(newcomer):

@@ -14,6 +14,7 @@ from trips.planning.budget import LEFT_OUT, Budget, budget_of
 from trips.planning.checks import check, to_confirm
 from trips.planning.findings import Level
 from trips.planning.plan import Kind, Plan
+from trips.planning.setting_out import early_starts
 from trips.planning.settle import in_order
 
 SAMPLE_NOTICE = "Anything marked “sample” is made up, to show how the trip could look. Nobody sells it."
@@ -146,11 +147,12 @@ def _places(plan: Plan) -> tuple[Place, ...]:
 
 def _days(plan: Plan, entries: Sequence[Entry]) -> tuple[Day, ...]:
     on: dict[date, list[Entry]] = {day: [] for day in plan.days}
+    early = early_starts(plan)
     # The plan is in order of time, so what ends on a day comes before what starts on it.
     for item, entry in zip(plan.items, entries, strict=True):
         if item.first_day:
             on[item.first_day].append(entry)
-        if item.last_day and (ending := ending_of(entry, item)):
+        if item.last_day and (ending := ending_of(entry, item, early.get(item.last_day))):
             on[item.last_day].append(ending)
     days = []
     for number, (day, found) in enumerate(on.items(), 1):

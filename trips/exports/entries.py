@@ -114,7 +114,7 @@ def entry_of(item: Item, plan: Plan, findings: Sequence[Finding], locale: str) -
     )
 
 
-def ending_of(entry: Entry, item: Item) -> Entry | None:
+def ending_of(entry: Entry, item: Item, early_start: str | None) -> Entry | None:
     """The check-out, or the arrival on a later day."""
     if not (item.first_day and item.last_day and item.first_day < item.last_day):
         return None
@@ -123,7 +123,12 @@ def ending_of(entry: Entry, item: Item) -> Entry | None:
     )
     if item.kind is Kind.STAY:
         by = (f"by {item.offer.check_out_time:%H:%M}",) if isinstance(item.offer, StayOffer) else ()
-        return replace(bare, part="check-out", title=f"Check out of {item.title}", facts=by)
+        return replace(
+            bare,
+            part="check-out",
+            title=f"Check out of {item.title}",
+            facts=(*by, early_start) if early_start else by,
+        )
     if not item.is_transport:
         return None
     where = _place_name(item.destination, item) if item.destination else ""

@@ -14,6 +14,7 @@ from trips.planning import words
 from trips.planning.findings import Finding, Level
 from trips.planning.plan import Endpoint, Item, Kind, Plan
 from trips.planning.schedule.hours import open_spans
+from trips.planning.setting_out import early_starts
 from trips.planning.travel import Hop, hop
 from trips.views.directions import Spot, directions
 
@@ -30,6 +31,7 @@ class Entry:
     converted: Money | None = None  # where its price is in another currency
     findings: Sequence[Finding] = ()
     hours: str = ""  # on its own day
+    early_start: str = ""  # on a check-out that a flight brings forward
     hop: Hop | None = None  # from the place before
     way: tuple[Spot, Spot] | None = None  # the two ends of that hop
     number: int | None = None  # on its pin
@@ -92,13 +94,15 @@ def entries_for(items: Sequence[Item], plan: Plan, findings: Sequence[Finding]) 
 
 def days_of(plan: Plan, findings: Sequence[Finding]) -> list[Day]:
     days = {day: Day(day, _places_on(plan, day), plan.stop_on(day) is not None) for day in plan.days}
+    early = early_starts(plan)
     # The plan is in order of time, so what ends on a day comes before what starts on it.
     for entry in entries_for(plan.items, plan, findings):
         item = entry.item
         if item.first_day:
             days[item.first_day].entries.append(entry)
         if item.last_day and entry.days_later > 0 and (item.is_transport or item.kind is Kind.STAY):
-            days[item.last_day].entries.append(Entry(item, "arrival" if item.is_transport else "check-out"))
+            part: Part = "arrival" if item.is_transport else "check-out"
+            days[item.last_day].entries.append(Entry(item, part, early_start=early.get(item.last_day, "")))
     for day in days.values():
         _add_hops(day, plan)
         number_pins(day.entries)

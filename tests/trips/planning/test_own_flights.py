@@ -1,5 +1,6 @@
 """A tour is laid out around the flights that the traveller has bought."""
 
+import re
 from dataclasses import replace
 from datetime import date, time, timedelta
 
@@ -10,6 +11,7 @@ from providers.queries import Mode
 from tests.trips.planning.drafts import drafted, errors
 from trips.planning.arrangements import add_transport, own_transport, return_ticket
 from trips.planning.plan import Kind
+from trips.planning.setting_out import early_starts
 
 START, END = date(2027, 5, 8), date(2027, 5, 18)
 
@@ -39,12 +41,15 @@ def test_an_early_flight_home_brings_the_last_night_back_to_its_town(spain):
     assert towns(plan) == ["Madrid", "Seville", "Madrid"]
     assert plan.stops[-1].nights == 1
     assert not errors(plan)
+    assert re.fullmatch(r"leave by about 0[56]:\d[05] for your flight", early_starts(plan)[END])
 
 
 def test_a_late_flight_or_a_booked_stay_leaves_the_stops(spain):
     booked = spain.with_items(replace(spain.of_kind(Kind.STAY)[-1], booked=True))
 
-    assert towns(flying(spain, "MAD", "MAD", time(19))) == ["Madrid", "Seville"]
+    late = flying(spain, "MAD", "MAD", time(21))
+
+    assert (towns(late), early_starts(late)) == (["Madrid", "Seville"], {})
     assert towns(flying(booked, "MAD", "MAD", time(10))) == ["Madrid", "Seville"]
 
 

@@ -11,7 +11,15 @@ from itertools import pairwise
 from providers.offers import Experience
 from providers.places import Place
 from trips.planning.checks.common import DAY, finish, length, night_of
-from trips.planning.checks.hops import DAY_TRIP_KM, REACH_KM, Hop, Somewhere, hops_of, km_apart
+from trips.planning.checks.hops import (
+    DAY_TRIP_KM,
+    MOST_LEGS_TO_ARRANGE,
+    REACH_KM,
+    Hop,
+    Somewhere,
+    hops_of,
+    km_apart,
+)
 from trips.planning.plan import Item, Kind, Plan, Stop, days_between
 
 TOWN_KM = 20
@@ -167,7 +175,9 @@ def _sojourns(plan: Plan, hops: Sequence[Hop]) -> Iterator[Sojourn]:
             if one.first_day and other.first_day and not other.transfer:
                 rank = index, 2 * number - 1
                 days = one.last_day or one.first_day, other.first_day
-                yield _between(one.destination, rank, hop.legs[:number], hop.legs[number:], days)
+                before = hop.legs[max(0, number - MOST_LEGS_TO_ARRANGE) : number]
+                after = hop.legs[number : number + MOST_LEGS_TO_ARRANGE]
+                yield _between(one.destination, rank, before, after, days)
         if index == len(plan.stops):
             break
         stop = plan.stops[index]
