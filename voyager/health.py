@@ -12,7 +12,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-from channels.middleware import BaseMiddleware
 from django.conf import settings
 from django.db import connections
 from django.db.migrations.loader import MigrationLoader
@@ -53,9 +52,9 @@ class _Check:
         return not problem
 
 
-class Probes(BaseMiddleware):
+class Probes:
     def __init__(self, inner: Any) -> None:
-        super().__init__(inner)
+        self.inner = inner
         ready = [_Check("the database", _database_is_migrated), _Check("Redis", _redis_answers)]
         self._checks = {"/health": [], "/ready": ready}
 

@@ -10,6 +10,7 @@ import re
 import traceback
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from threading import ExceptHookArgs
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -55,6 +56,11 @@ class JsonFormatter(logging.Formatter):
         if errors:
             line["exception"] = _clean("\nwhich followed ".join(map(_described, errors)))
         return json.dumps(line)
+
+
+def log_thread_failure(failure: ExceptHookArgs) -> None:
+    """For `threading.excepthook`: Python's own prints the exception with nothing hidden."""
+    logging.getLogger(__name__).error("A thread failed.", exc_info=failure.exc_value)
 
 
 def _clean(text: str) -> str:

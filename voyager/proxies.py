@@ -4,16 +4,17 @@ import logging
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
-from channels.middleware import BaseMiddleware
 from django.conf import settings
 
 logger = logging.getLogger(__name__)
 
 
-class BehindProxies(BaseMiddleware):
+class BehindProxies:
     """Corrects the scope itself, so that nothing further in need read a header that anyone can write."""
 
-    _has_warned = False
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+        self._has_warned = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         peer = _address((scope.get("client") or [""])[0])

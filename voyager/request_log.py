@@ -6,7 +6,6 @@ import uuid
 from time import monotonic
 from typing import Any
 
-from channels.middleware import BaseMiddleware
 from django.conf import settings
 from django.urls import Resolver404, resolve
 
@@ -21,8 +20,11 @@ _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _SWITCHING_PROTOCOLS, _FORBIDDEN = 101, 403
 
 
-class RequestLog(BaseMiddleware):
+class RequestLog:
     """Outside Django's own middleware, so that static files, refusals and sockets are all seen."""
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         if scope["type"] not in ("http", "websocket"):

@@ -59,10 +59,10 @@ def _needed_by_its_conversation() -> Q:
     )
     return (
         ~Q(cards=[])
-        | Exists(with_cards.filter(parent=OuterRef("pk")))
-        | Exists(with_cards.filter(parent__parent=OuterRef("pk")))
+        | Q(Exists(with_cards.filter(parent=OuterRef("pk"))))
+        | Q(Exists(with_cards.filter(parent__parent=OuterRef("pk"))))
         | Q(name__in=MEMORY_TOOLS)  # they keep what was forgotten out of a new history
-        | Exists(unanswered)
+        | Q(Exists(unanswered))
     )
 
 

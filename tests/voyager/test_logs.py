@@ -4,6 +4,7 @@ import json
 import logging
 import runpy
 import sys
+import threading
 from collections import Counter
 
 import pytest
@@ -16,7 +17,7 @@ from tests.servers import TEST_REDIS_URL, running, serving_this, this_installati
 from tests.standins.claude import KEY, ClaudeStandIn, Error, Reply, call
 from tests.standins.collector import CollectorStandIn
 from trips import searches
-from voyager.logs import Formatter, JsonFormatter
+from voyager.logs import Formatter, JsonFormatter, log_thread_failure
 
 LIKE_A_CARD = "4111111111111111"
 
@@ -163,6 +164,13 @@ def test_json_keeps_an_exceptions_words_only_if_they_are_about_the_machine():
         line = json.loads(JsonFormatter().format(record(message.format(error), error)))
         assert line["message"] == message.replace("!r", "").format("ValueError")
     assert line["exception"] == "ValueError\nwhich followed OSError: No route to redis://[hidden]@cache"
+
+
+def test_a_thread_that_fails_is_logged_like_anything_else(monkeypatch, caplog):
+    monkeypatch.setattr(threading, "excepthook", log_thread_failure)
+    (thread := threading.Thread(target=int, args=["Zanzibar"])).start()
+    thread.join()
+    assert json.loads(JsonFormatter().format(*caplog.records))["exception"].startswith("ValueError\n")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shlex
 from ipaddress import ip_network
 
@@ -13,8 +14,9 @@ from django.core.management import CommandError, call_command, get_commands, loa
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.servers import CHECKOUT, run_voyager, serving_this
+from tests.servers import CHECKOUT, serving_this
 from voyager import deployment
+from voyager.settings import security
 
 SITE = "https://trips.example.com"
 PRODUCTION = {"VOYAGER_SITE_URL": SITE, "VOYAGER_TRUSTED_PROXIES": "127.0.0.1"}
@@ -38,9 +40,15 @@ def http(server):
         yield client
 
 
-def test_djangos_deployment_checks_pass(tmp_path):
-    result = run_voyager("check", "--deploy", "--fail-level=WARNING", **PRODUCTION, VOYAGER_DATA_DIR=tmp_path)
-    assert result.returncode == 0, result.stderr
+def test_djangos_deployment_checks_pass_once_the_address_is_https(settings, monkeypatch):
+    with pytest.raises(CommandError, match="SECURE_SSL_REDIRECT"):
+        call_command("check", "--deploy", "--tag=security", "--fail-level=WARNING")
+    for name, value in PRODUCTION.items():
+        monkeypatch.setenv(name, value)
+    for name, value in runpy.run_path(security.__file__).items():
+        if name.isupper():
+            setattr(settings, name, value)
+    call_command("check", "--deploy", "--fail-level=WARNING")
 
 
 def test_it_keeps_browsers_on_https_and_the_uninvited_out(server, http):

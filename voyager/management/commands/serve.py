@@ -1,14 +1,14 @@
 import errno
 import socket
+import threading
 from ipaddress import IPv4Address
-from threading import Thread
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, connection
 
-from voyager import addresses, admins, background, database, deployment
+from voyager import addresses, admins, background, database, deployment, logs
 
 HOST = "127.0.0.1"
 
@@ -42,13 +42,14 @@ class Command(BaseCommand):
         elif path:
             lines.append(f"To become the admin, open this link. It works once: {url}{path}")
         connection.close()
+        threading.excepthook = logs.log_thread_failure
 
         def ready() -> None:
             self.stdout.write("\n".join(lines))
             self.stdout.flush()
-            Thread(target=background.warm_up, daemon=True).start()
+            threading.Thread(target=background.warm_up, daemon=True).start()
             if not settings.REDIS_URL:
-                Thread(target=background.run_periodic_jobs, daemon=True).start()
+                threading.Thread(target=background.run_periodic_jobs, daemon=True).start()
 
         server.run(listener, ready=ready)
 
