@@ -153,15 +153,25 @@ def _misspelt(name: str) -> _Scores:
     key = name_key(name)
     if len(key) < 5:
         return {}
-    close = process.extract(key, lines("known"), scorer=OSA.distance, score_cutoff=1 + (len(key) >= 10))
+    alike = _known_by_initial().get(key[0], [])
+    close = process.extract(key, alike, scorer=OSA.distance, score_cutoff=1 + (len(key) >= 10))
     return {
         entry: score - 2 * edits
         for other, edits, _ in reversed(close)
-        if other[0] == key[0] and other.count(" ") <= key.count(" ") + 1 and not key.startswith(f"{other} ")
+        if other.count(" ") <= key.count(" ") + 1 and not key.startswith(f"{other} ")
         for entry, score in _keyed(other).items()
         # The shorter the name, the more other words lie one slip away.
         if entry.known and score >= (6.3 if len(key) >= 8 and edits == 1 else 7.5)
     }
+
+
+@cache
+def _known_by_initial() -> dict[str, list[str]]:
+    """A long message can ask about thousands of words, so each is compared with as few names as can be."""
+    names: dict[str, list[str]] = {}
+    for name in lines("known"):
+        names.setdefault(name[:1], []).append(name)
+    return names
 
 
 def _areas(qualifier: str, *, codes: bool) -> list[Entry]:

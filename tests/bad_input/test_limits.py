@@ -1,9 +1,13 @@
 """Past a limit, the refusal names it. What once took minutes is here at that size, with no clock on it."""
 
+from unittest.mock import patch
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from rapidfuzz import process
 
+from providers import atlas
 from providers.knowledge import files, sections
 from providers.money import Money
 from tests.trips.exports.files import bare, encoded, with_item
@@ -84,3 +88,9 @@ def test_like_headings_get_anchors_of_their_own():
     anchors = [section.anchor for section in sections.split("# Eat 3\n" + "# Eat\n" * 3000)]
     assert anchors[:5] == ["eat-3", "eat", "eat-2", "eat-4", "eat-5"]
     assert len(set(anchors)) == 3001
+
+
+def test_a_typo_is_compared_only_with_names_that_begin_alike():
+    with patch.object(process, "extract", wraps=process.extract) as extract:
+        assert atlas.find("Barcelonna").place.name == "Barcelona"
+    assert {name[0] for name in extract.call_args.args[1]} == {"b"}

@@ -51,8 +51,8 @@ def _money(value: object) -> Money:
         amount = amount.strip()
         if not re.fullmatch(r"-?\d+(\.\d+)?", amount):
             return parse_amount(amount, currency)
-        money = parse_amount(amount, currency) if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", amount) else None
-        if money and money.amount != Decimal(amount):
+        typed = parse_amount(amount, currency) if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", amount) else None
+        if typed and typed.amount != Decimal(amount):
             raise ValueError(f"the amount “{amount}” is ambiguous. Leave out any thousands separator")
     if not 0 <= Decimal(amount) < MAX_AMOUNT or (money := Money.of(amount, currency)).amount >= MAX_AMOUNT:
         raise ValueError("the amount can't be negative, or a trillion or more")
