@@ -120,7 +120,7 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._wake.set()
 
     def _access(self) -> Access:
-        session_key = self.scope["session"].session_key
+        session_key = self.scope["session"].session_key or ""
         access = admit(session_key, self._trip_id)
         self._grounds = Grounds.of(session_key, access)
         return access

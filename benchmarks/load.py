@@ -111,13 +111,20 @@ def _report_load(report: Report, run: Run, turns: int) -> None:
     seconds = run.full_until - run.full_from
     rate = sum(run.full_from <= each.sent_at < run.full_until for each in run.steady) / seconds
     report.figure("Sends", f"{rate:.1f} a second for {seconds:.0f} s, from {turns} lanes at random offsets")
-    spans = [(own.began_at, own.whole_at) for own in (each.pages[0] for each in run.steady)]
-    streaming = [
-        sum(bool(first and last and first <= run.full_from + second < last) for first, last in spans)
-        for second in range(math.ceil(seconds))
-    ]
-    counted = f"median {median(streaming):.0f}, from {min(streaming)} to {max(streaming)}"
-    report.figure("Between first word and last", counted, str(turns), met=median(streaming) >= turns)
+    own = [(each.sent_at, each.pages[0]) for each in run.steady]
+
+    def at_once(spans: Sequence[tuple[float | None, float | None]]) -> tuple[float, str]:
+        counts = [
+            sum(bool(first and last and first <= run.full_from + second < last) for first, last in spans)
+            for second in range(math.ceil(seconds))
+        ]
+        return median(counts), f"median {median(counts):.0f}, from {min(counts)} to {max(counts)}"
+
+    report.figure("Turns running", at_once([(sent_at, page.ended_at) for sent_at, page in own])[1])
+    streaming, counted = at_once([(page.began_at, page.whole_at) for _, page in own])
+    report.figure("  between first word and last", counted, str(turns), met=streaming >= turns)
+    lengths = [((page.ended_at or math.inf) - sent_at) * 1000 for sent_at, page in own]
+    report.figure("A turn's length", f"{_spread(lengths)}, of which the model's is {model.TURN_MS} ms")
     silences = [page.longest_silence * 1000 for each in run.steady for page in each.pages]
     report.figure("A reply's longest pause", f"{_spread(silences)}, of which the model's is 1200 ms")
     report.figure("Cores used", ", ".join(f"{name} {cores:.2f}" for name, cores in run.cores.items()))

@@ -20,16 +20,17 @@ class Following:
     said: str  # by the model, as Markdown
     faults: list[str] = field(default_factory=list)
     status: str = ""
-    # When the page first had the turn, its first word and its last word.
+    # When the page first had the turn, its first word, its last word and its end.
     shown_at: float | None = None
     began_at: float | None = None
     whole_at: float | None = None
+    ended_at: float | None = None
     longest_silence: float = 0  # between one word and the next
 
     def __post_init__(self) -> None:
         self._expected = _WORD.findall(self.said)
-        self._turn_id = self._last_frame = ""
-        self._count = 0
+        self._turn_id = ""
+        self._count = self._last_frame = 0
         self._grew_at = 0.0
         self._has_card = False
 
@@ -46,12 +47,13 @@ class Following:
             self.shown_at = self.shown_at or now
         if not reply or reply[1] != self._turn_id:
             return
-        if self.has_ended or frame == self._last_frame:
+        if self.has_ended or hash(frame) == self._last_frame:
             self.faults.append("doubled: a fragment came again")
-        self._last_frame = frame
+        self._last_frame = hash(frame)
         self._read(_WORD.findall(_TAG.sub(" ", reply[2])), now)
         if turn:
             self.status = turn[2]
+            self.ended_at = now if self.has_ended else None
             self._has_card |= _CARD in frame
 
     def close(self) -> None:

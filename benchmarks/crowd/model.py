@@ -33,7 +33,9 @@ _WORDS = sum(shape.count("{}") for shape in _PARAGRAPHS) * _SENTENCE_WORDS + len
     f"{OPENING} {_CLOSING}".split()
 )
 _EVENTS_BETWEEN = 11  # from the opening's last word to the next: the call, and the second request's thinking
+_EVENTS_AROUND = 10  # before the first word, and after the last
 STREAMING_SECONDS = (_WORDS // WORDS_AN_EVENT + _EVENTS_BETWEEN) * EVENT_SECONDS
+TURN_MS = round((STREAMING_SECONDS + _EVENTS_AROUND * EVENT_SECONDS) * 1000)
 _VOCABULARY = re.findall(
     r"\w+",
     "morning market harbour quiet walk near old town with a view of the river and then lunch garden museum "

@@ -89,7 +89,7 @@ def _client() -> anthropic.AsyncAnthropic:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    """Reading the certificates takes 45 ms and a megabyte, which each request would otherwise spend."""
+    """Making one can take 45 ms, to read the certificates, and each request has a client of its own."""
     return httpx2.create_ssl_context()
 
 
