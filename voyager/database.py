@@ -1,13 +1,13 @@
 """Making the database's tables, and keeping them up to date."""
 
 import sqlite3
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -27,10 +27,18 @@ def migrate_if_embedded() -> None:
     with closing(sqlite3.connect(settings.VOYAGER_DATA_DIR / "migrating.lock", timeout=600)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         if not connection.introspection.table_names():
-            create_tables(known_migrations())
-            migrate()  # for what follows any migration: permissions and the example policies
+            with all_or_nothing():
+                create_tables(known_migrations())
+                migrate()  # for what follows any migration: permissions and the example policies
         elif needs_migrating():
             migrate()
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """A transaction in which tables may change, which SQLite allows only with its checks off beforehand."""
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
 
 
 def migrate() -> None:
@@ -46,17 +54,18 @@ def applied_migrations() -> set[Migration]:
 
 
 def models_after(migrations: Collection[Migration]) -> Apps:
-    return MigrationLoader(None).project_state(sorted(migrations)).apps  # type: ignore[arg-type]
+    return MigrationLoader(None).project_state(sorted(migrations)).apps
 
 
 def create_tables(migrations: Collection[Migration]) -> None:
-    """The empty tables that these migrations would end with, in a tenth of the time and all or none.
+    """The empty tables that these migrations would end with, in a fraction of the time.
 
     So a migration may change rows, but not be the only source of any, nor make what no model describes.
     """
     records = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (records, *models_after(migrations).get_models()):
+        editor.create_model(records)
+        for model in models_after(migrations).get_models():
             if not model._meta.proxy:
                 editor.create_model(model)
         records.objects.bulk_create(records(app=app, name=name) for app, name in sorted(migrations))

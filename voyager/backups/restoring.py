@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from providers import caching
@@ -33,11 +33,7 @@ def restore(backup: Backup, *, replace: bool) -> None:
     if _columns_in(backup) != {name: set(tables.columns(model)) for name, model in models.items()}:
         raise BackupError("This backup is damaged: its tables are not those of its version.")
 
-    with (
-        _taking_secret_key(backup.keys.secret_key),
-        connection.constraint_checks_disabled(),  # or SQLite won't change tables inside a transaction
-        transaction.atomic(),
-    ):
+    with _taking_secret_key(backup.keys.secret_key), database.all_or_nothing():
         if not replace and any(map(_holds_data, _our_tables())):
             raise BackupError(
                 "This installation already holds data. To lose it and have the backup's, add --replace."
