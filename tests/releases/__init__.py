@@ -33,6 +33,10 @@ class Release:
         return self.folder / "trip.json"
 
     @property
+    def interface(self):
+        return self.folder / "interface.txt"
+
+    @property
     def facts_file(self):
         return self.folder / "facts.json"
 

@@ -39,7 +39,7 @@ def main():
 
 
 def write(release, data_dir):
-    from tests.releases import living
+    from tests.releases import interface, living
 
     facts, trip_file = living.use_everything()
     rows = rows_by_table()
@@ -58,6 +58,7 @@ def write(release, data_dir):
     release.backup.chmod(0o644)
     release.database.write_bytes(gzip.compress(database, mtime=0))
     release.trip_file.write_bytes(trip_file)
+    release.interface.write_text("\n".join(interface.lines()) + "\n")
     release.facts_file.write_text(json.dumps(facts, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
