@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,7 +12,6 @@ from django.core.cache import cache
 from django.db import connection
 from django.utils import timezone
 from pydantic_core import to_jsonable_python
-from redis import RedisError
 
 from providers.models import Search
 from providers.queries import ExperienceQuery, FlightQuery, Party, Query, StayQuery, WebQuery
@@ -35,8 +32,6 @@ FRESH_FOR = {
 
 _HALF_KEY = 32
 
-logger = logging.getLogger(__name__)
-
 
 def key_for(query: Query, sources: Sequence[Source[Any]]) -> str:
     """A hash of the question, then one of who is asked."""
@@ -55,17 +50,21 @@ def is_fresh(row: Search, newer_than: datetime | None = None) -> bool:
 
 
 def hot(key: str) -> Search | None:
-    with _despite_redis():
-        if fields := cache.get(_hot_key(key)):
-            return Search.from_db(connection.alias, list(fields), list(fields.values()))
+    if fields := cache.get(_hot_key(key)):
+        return Search.from_db(connection.alias, list(fields), list(fields.values()))
     return None
 
 
 def heat(row: Search) -> None:
     if row.fresh_until and (seconds := min(HOT_FOR, row.fresh_until - timezone.now()).total_seconds()) > 0:
         fields = {field.attname: getattr(row, field.attname) for field in Search._meta.concrete_fields}
-        with _despite_redis():
-            cache.set(_hot_key(row.key), fields, seconds)
+        cache.set(_hot_key(row.key), fields, seconds)
+
+
+def cool() -> None:
+    """Empty the hot cache. The rows stay fresh."""
+    keys = Search.objects.filter(fresh_until__gt=timezone.now()).values_list("key", flat=True)
+    cache.delete_many({_hot_key(key) for key in keys})
 
 
 def expire(keys: Iterable[str]) -> int:
@@ -83,14 +82,6 @@ def _hot_key(key: str) -> str:
     # An entry names a row, so two installations that share a Redis must not share entries.
     database = [str(connection.settings_dict[part]) for part in ("HOST", "PORT", "NAME")]
     return f"search:{_digest(database)}:{key}"
-
-
-@contextmanager
-def _despite_redis() -> Iterator[None]:
-    try:
-        yield
-    except RedisError:
-        logger.warning("The hot cache can't be reached, so searches are read from the database.")
 
 
 def _identity(source: Source[Any]) -> list[str]:

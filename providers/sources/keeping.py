@@ -4,11 +4,9 @@ import hashlib
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from django.core.cache import cache
-from redis import RedisError
 
 from providers.services import SERVICES
 
@@ -31,14 +29,11 @@ def kept(service: str, name: str, read: Callable[[], T]) -> T:
 
 def recall(service: str, names: Iterable[str]) -> dict[str, Any]:
     by_key = {_key(service, name): name for name in names}
-    with suppress(RedisError):
-        return {by_key[key]: value for key, value in cache.get_many(by_key).items()}
-    return {}
+    return {by_key[key]: value for key, value in cache.get_many(by_key).items()}
 
 
 def keep(service: str, values: Mapping[str, object]) -> None:
-    with suppress(RedisError):
-        cache.set_many({_key(service, name): value for name, value in values.items()}, KEEP_SECONDS)
+    cache.set_many({_key(service, name): value for name, value in values.items()}, KEEP_SECONDS)
 
 
 def _key(service: str, name: str) -> str:
