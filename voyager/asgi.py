@@ -10,6 +10,7 @@ from channels.sessions import SessionMiddlewareStack
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 
+from voyager import occupancy
 from voyager.health import Probes
 from voyager.proxies import BehindProxies
 from voyager.request_log import RequestLog
@@ -30,6 +31,7 @@ class SameOrigin(BaseMiddleware):
 def _build() -> Probes:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "voyager.settings")
     pages = get_asgi_application()
+    occupancy.join()
 
     # These import models, so Django has to be set up first.
     from agent.threads import favour_the_event_loop

@@ -11,6 +11,7 @@ from celery import Celery, signals
 from django.conf import settings
 
 from agent import log_context
+from voyager import occupancy
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "voyager.settings")
 
@@ -49,6 +50,7 @@ def _end_job(task: Any, state: str | None, **signal: Any) -> None:
         logger.info("Job ended", extra={"fields": fields})
 
 
+signals.worker_init.connect(lambda **signal: occupancy.join(), weak=False)
 signals.setup_logging.connect(_log_as_the_server_does)
 signals.before_task_publish.connect(_send_ids)
 signals.task_prerun.connect(_begin_job)

@@ -203,8 +203,7 @@ def _passenger_keys() -> str:
         return "One will be made in the data folder when the first passenger is saved."
     if lost := sum(each.details_if_readable is None for each in Passenger.objects.iterator()):
         raise _Fault(f"Passengers that no key opens: {lost}. Put their key back in VOYAGER_PASSENGER_KEYS.")
-    place = "VOYAGER_PASSENGER_KEYS" if settings.VOYAGER_PASSENGER_KEYS else vault.key_file()
-    return f"They open every passenger. Back up {place}, apart from the database."
+    return "They open every passenger. `voyager backup` saves them with the database."
 
 
 def _email() -> str:

@@ -24,7 +24,7 @@ from trips import changes
 from trips.accounts.models import User
 from trips.passengers import vault
 from trips.passengers.models import Passenger
-from voyager import database
+from voyager import database, occupancy
 from voyager.backups import archive, making, tables
 
 RELEASE = Release("0.1.0")
@@ -175,7 +175,12 @@ def test_a_bad_file_is_refused_with_its_reason_and_changes_nothing(
     with pytest.raises(CommandError, match="No such file"):
         run("restore", tmp_path / "absent.zip", "--replace")
     assert rows_by_table() == before
-    assert list(data_dir.iterdir()) == []
+    assert [path.name for path in data_dir.iterdir()] == ["running.lock"]
+
+
+def test_no_server_starts_during_a_restore():
+    with occupancy.alone(), pytest.raises(SystemExit, match="being restored"):
+        occupancy.join()
 
 
 @pytest.mark.skipif(not TEST_DATABASE_URL, reason="Set VOYAGER_TEST_DATABASE_URL to a PostgreSQL.")

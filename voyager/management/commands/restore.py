@@ -8,6 +8,7 @@ from django.db import DatabaseError, connection
 
 from trips.passengers import vault
 from voyager import environment as env
+from voyager import occupancy
 from voyager.backups import archive, restoring
 
 
@@ -21,8 +22,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         try:
-            with archive.opened(file) as backup:
+            with occupancy.alone(), archive.opened(file) as backup:
                 restoring.restore(backup, replace=replace)
+        except occupancy.Occupied:
+            raise CommandError(
+                "A server, a worker or another restore is running here. Stop it first. Nothing was restored."
+            ) from None
         except (archive.BackupError, vault.Unreadable) as error:
             raise CommandError(f"{error} Nothing was restored.") from None
         except (DatabaseError, OSError) as error:
@@ -30,7 +35,7 @@ class Command(BaseCommand):
             raise CommandError(f"Nothing was restored: {reason}{_advice_on(error)}") from None
         made_at = backup.manifest.made_at.astimezone(UTC)
         self.stdout.write(f"Restored {backup.manifest.contents}, as of {made_at:%d %B %Y, %H:%M} UTC.")
-        self.stdout.write("If a server or a worker is still running, restart it now.")
+        self.stdout.write("If a server or a worker is running on another machine, restart it now.")
         self._compare_with_settings(backup.keys)
 
     def _compare_with_settings(self, keys: archive.Keys) -> None:
