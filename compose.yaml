@@ -48,6 +48,11 @@ services:
 
   proxy:
     image: caddy:2
+    # Caddy would take a slash at the end of the address as the only path to serve.
+    command:
+      - sh
+      - -c
+      - VOYAGER_SITE_URL=$${VOYAGER_SITE_URL%/} exec caddy run --config /etc/caddy/Caddyfile
     environment:
       VOYAGER_SITE_URL: ${VOYAGER_SITE_URL}
       WEB_SERVERS: web-1:8000 web-2:8000

@@ -29,8 +29,9 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, django_db_setup):
     """On the tests' database, which it only reads."""
-    log = tmp_path_factory.mktemp("public") / "log"
-    with serving_this(log, **PRODUCTION, VOYAGER_REQUESTS_PER_MINUTE=LIMIT) as server:
+    folder = tmp_path_factory.mktemp("public")
+    own = {"VOYAGER_DATA_DIR": folder, "VOYAGER_REQUESTS_PER_MINUTE": LIMIT}
+    with serving_this(folder / "log", **PRODUCTION, **own) as server:
         yield server
 
 
@@ -43,12 +44,20 @@ def http(server):
 def test_djangos_deployment_checks_pass_once_the_address_is_https(settings, monkeypatch):
     with pytest.raises(CommandError, match="SECURE_SSL_REDIRECT"):
         call_command("check", "--deploy", "--tag=security", "--fail-level=WARNING")
-    for name, value in PRODUCTION.items():
+    for name, value in (PRODUCTION | {"VOYAGER_HSTS_PRELOAD": "1"}).items():
         monkeypatch.setenv(name, value)
     for name, value in runpy.run_path(security.__file__).items():
         if name.isupper():
             setattr(settings, name, value)
     call_command("check", "--deploy", "--fail-level=WARNING")
+    assert settings.SILENCED_SYSTEM_CHECKS == []
+
+
+def test_nothing_is_restored_under_a_running_server(server, settings, tmp_path):
+    """The server has a folder of its own, which the test's process doesn't hold."""
+    settings.VOYAGER_DATA_DIR = server.data_dir
+    with pytest.raises(CommandError, match="Stop it first"):
+        call_command("restore", tmp_path / "backup.zip", "--replace")
 
 
 def test_it_keeps_browsers_on_https_and_the_uninvited_out(server, http):

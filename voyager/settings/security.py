@@ -18,13 +18,13 @@ if _site:
     CSRF_TRUSTED_ORIGINS = [_site]
 VOYAGER_IS_PUBLIC = bool(VOYAGER_TRUSTED_PROXIES) or not all(map(addresses.is_loopback, ALLOWED_HOSTS))
 
+# The operator's to choose: it binds every host under this one, and a preload list is slow to let go.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("VOYAGER_HSTS_PRELOAD")
 if _site.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _site.removeprefix("https://")
     # Not for localhost, where it would shut every other program's plain pages.
     SECURE_HSTS_SECONDS = 0 if addresses.is_loopback(addresses.host_of(_site)) else 365 * 24 * 60 * 60
-    # HSTS for subdomains, and preloading, bind hosts that aren't Voyager's and can't be taken back.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Browsers share localhost's cookies between ports, so Django's default names would clash with other apps.
 SESSION_COOKIE_NAME = "voyager_session"
