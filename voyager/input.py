@@ -23,6 +23,8 @@ class StorableInputMiddleware(MiddlewareMixin):
             return _refusal(request, f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields")
         except TooManyFilesSent:
             return _refusal(request, f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files")
+        except (LookupError, UnicodeError):  # Django takes any codec as a charset, rot13 included
+            return render(request, "400.html", status=400)
         return None
 
 

@@ -39,6 +39,13 @@ def test_a_form_is_mended_and_saved(client, user, typed, charset, saved):
     assert access.refreshed().trip.title == saved
 
 
+@pytest.mark.parametrize("charset", ["rot13", "idna"])
+def test_a_form_in_a_charset_that_is_none_is_refused(client, db, charset):
+    body = b'--B\r\nContent-Disposition: form-data; name="login"\r\n\r\nme\r\n--B--\r\n'
+    kind = f"multipart/form-data; boundary=B; charset={charset}"
+    assert client.generic("POST", reverse("account_login"), body, kind).status_code == 400
+
+
 def test_signing_in_with_nul_is_a_wrong_password(client, user):
     response = client.post(reverse("account_login"), {"login": f"\0{user.email}", "password": "\0wrong"})
     assert "email address and password don" in response.text
