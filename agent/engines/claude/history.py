@@ -6,6 +6,7 @@ edited. When a history can't go on, a new epoch starts from the transcript.
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -134,7 +135,7 @@ class History:
             contents[earlier.position][-1] |= marker
         return {
             "model": self._epoch.model,
-            "tools": json.loads(self._epoch.tools),
+            "tools": _definitions_in(self._epoch.tools),
             "system": [blocks.text(self._epoch.system) | marker],
             "messages": [{"role": each.role, "content": contents[each.position]} for each in self._messages],
             **marker,
@@ -230,6 +231,12 @@ class History:
             )
             for position, (role, content) in enumerate(messages, len(self._messages))
         )
+
+
+@lru_cache(maxsize=8)
+def _definitions_in(tools: str) -> list[Block]:
+    """Shared, since nearly all epochs have the same, and a request holds them for as long as it streams."""
+    return list(json.loads(tools))
 
 
 def _size(messages: Sequence[EpochMessage]) -> int:
