@@ -1,8 +1,10 @@
 """From a click or a request to the next trip's lists, through the pages and the tools."""
 
 import json
+from functools import partial
 
 import pytest
+import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -39,19 +41,22 @@ def page(client, user):
     return Page(client, planned(user))
 
 
+@time_machine.travel("2026-12-01")
 def test_picks_become_a_habit_that_moves_a_later_trip_and_nobody_elses(client, user, stranger):
-    usual = stays(Page(client, planned(stranger, "Lisbon")))
+    # Samples differ by the day, and on some days these picks would also teach a liking for dear stays.
+    trip_of = partial(planned, start="2027-04-20")
+    usual = stays(Page(client, trip_of(stranger, "Lisbon")))
     for town in ("Barcelona", "Rome", "Athens", "Madrid", "Paris"):
-        page = Page(client, planned(user, town))
+        page = Page(client, trip_of(user, town))
         page.post("select", id=next(stay for stay in stays(page)[1:] if has_pool(stay)).id)
     assert POOLS in client.get("/tastes/").text
 
-    later = Page(client, planned(user, "Lisbon"))
+    later = Page(client, trip_of(user, "Lisbon"))
     assert sum(map(has_pool, stays(later)[:5])) > sum(map(has_pool, usual[:5]))
     assert f"Moved up for you. {POOLS}" in later.tab("stays")
     assert "stay.pool" not in json.dumps(later.trip.document)
     assert Reading(Access(later.trip, stranger, Role.VIEWER)).promotions == {}
-    assert stays(Page(client, planned(stranger, "Lisbon"))) == usual
+    assert stays(Page(client, trip_of(stranger, "Lisbon"))) == usual
     assert POOLS not in client.get("/tastes/").text
 
 
