@@ -74,9 +74,11 @@ class Page:
     def shows(self, text):
         return self.socket.until(text, PATIENCE)
 
-    def turn(self, status):
-        """The next drawing of a turn in that state."""
-        return self.shows(f'data-status="{status}"')
+    def turn(self, status, saying=""):
+        """The next drawing of a turn in that state, with those words."""
+        while saying not in (drawn := self.shows(f'data-status="{status}"')):
+            pass
+        return drawn
 
     def say(self, message):
         self.socket.send("send", message=message)

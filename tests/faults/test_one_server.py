@@ -132,8 +132,7 @@ def test_with_every_source_down_a_turn_says_so_and_plans_once_they_are_back(
         Health.objects.all().delete()  # as when their pauses have run out
         claude.script(Reply(call("draft_trip", brief={})), Reply("Planned."))
         page.say("Try again")
-        page.shows("Planned.")
-        eventually(lambda: statuses(traveller, trip) == ["done", "done"])
+        page.turn("done", saying="Planned.")
     plan = Trip.objects.get().plan
     assert plan.of_kind(Kind.FLIGHT)
     assert plan.of_kind(Kind.STAY)

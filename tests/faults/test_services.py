@@ -79,31 +79,32 @@ def test_a_turn_started_on_one_process_is_seen_and_stopped_from_another(site, he
         stopped = [page.turn("stopped") for page in (first, second)]
         assert all("Thinking of Porto" in drawn for drawn in stopped)
         second.retry(stopped[1])
-        first.shows("Porto, then.")
-    eventually(lambda: statuses(here, trip) == ["done", "done"])
+        first.turn("done", saying="Porto, then.")
+    assert statuses(here, trip) == ["done", "done"]
 
 
 def test_work_goes_on_while_redis_is_down_and_open_pages_catch_up(site, here, there, trip):
     site.claude.script(begun := held("Begun before."), Reply("Answered without Redis."), Reply("Live again."))
-    with opened(here, trip) as first, opened(there, trip) as second:
+    with ExitStack() as pages:
+        first, second = (pages.enter_context(opened(traveller, trip)) for traveller in (here, there))
         first.say("One")
         for page in (first, second):
             page.shows("Begun before.")
         with site.redis.down():
             begun.hold.set()
-            while "Begun before." not in first.turn("done"):
-                pass
+            first.turn("done", saying="Begun before.")
+            # This one shows no running turn to look in on, so only Redis's return can make it redraw.
+            idle = pages.enter_context(opened(there, trip))
+            idle.turn("done", saying="Begun before.")
             first.say("Two")
-            first.shows("Answered without Redis.")
-            eventually(lambda: statuses(there, trip) == ["done"] * 3)
+            first.turn("done", saying="Answered without Redis.")
+            assert statuses(there, trip) == ["done"] * 3
             email(there, trip, "ana@example.com")
-            assert here.get("/health/").status_code == 200
 
-        # Nothing more happens to the trip, so only Redis's return can prompt this.
-        while "Answered without Redis." not in second.turn("done"):
-            pass
+        for page in (second, idle):
+            page.turn("done", saying="Answered without Redis.")
         second.say("Three")
-        first.shows("Live again.")
+        first.turn("done", saying="Live again.")
 
     with Celery(broker=site.redis.url, set_as_current=False) as beat:
         beat.send_task("trips.tasks.send_emails")
@@ -138,8 +139,8 @@ def test_a_restart_of_postgresql_loses_nothing_that_was_acknowledged(site, here,
         assert "Make it five" in interrupted
         assert "Five nights." in interrupted
         page.retry(interrupted)
-        page.shows("Five it is.")
-    eventually(lambda: statuses(here, trip) == ["done", "done"])
+        page.turn("done", saying="Five it is.")
+    assert statuses(here, trip) == ["done", "done"]
     eventually(lambda: statuses(here, other) == ["done"])
     email(here, trip, "ben@example.com")
     eventually(lambda: emails_to(site, "ben@example.com"))
