@@ -15,6 +15,7 @@ from providers import gateway
 from trips import notices
 from trips.access import Access
 from trips.models import Notice
+from trips.planning.brief import Need
 from trips.planning.plan import Kind, Plan
 from trips.planning.search_words import title_of
 from trips.views import cards
@@ -194,7 +195,8 @@ def _follow_ups(plan: Plan) -> Iterator[str]:
         yield "Find cheaper flights"
     if not any("cooking" in item.title.lower() for item in (*plan.items, *plan.ideas)):
         yield "Add a cooking class"
-    yield f"What if we {'fly out' if flies else 'leave'} a day later?"
+    if plan.brief.transport is not Need.ARRANGED:
+        yield f"What if we {'fly out' if flies else 'leave'} a day later?"
     if any(stay.offer for stay in plan.of_kind(Kind.STAY)):
         yield "Find a cheaper hotel"
 

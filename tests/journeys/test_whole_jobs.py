@@ -88,6 +88,7 @@ def test_a_family_goes_to_japan_on_flights_already_bought(newcomer, open_page, s
     expect(tab(page, "Checks")).to_contain_text("vegetarian")
     expect(head).not_to_contain_text(re.compile(r"\d problem|over"))
     expect(tab(page, "Days")).to_contain_text("Needs vegetarian options")
+    expect(page.get_by_role("tabpanel")).to_contain_text("Leave by about")
 
     grandparent = open_page(server, viewport=PHONE)
     grandparent.goto(public_link(page))
