@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Tests also wait, for browsers and servers, so three suit even two cores.
+WORKERS ?= 3
 BIN := .venv/bin
 
 .PHONY: run install test lint
@@ -11,7 +13,7 @@ install: .venv/.installed
 	@$(BIN)/python -m compileall -q voyager agent trips providers
 
 test: install
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

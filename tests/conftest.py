@@ -11,6 +11,14 @@ PASSWORD = "lighthouse-at-dusk"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Files that start processes go first, so that no worker is left with a long one at the end."""
+    items.sort(
+        key=lambda item: not item.nodeid.startswith(("tests/journeys/", "tests/faults/", "tests/test_"))
+    )
+
+
 def pytest_collection_finish():
     """What is loaded by now lives for the whole run, so the garbage collector need not look at it again."""
     gc.freeze()

@@ -1,28 +1,32 @@
 """What every page must pass, at every size and in both colour schemes."""
 
+import os
+
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.journeys.conftest import PHONE
 from tests.journeys.steps import fits
 
-_AXE = Axe()
-_FULL = {"resultTypes": ["violations"]}
-# The schemes differ only in colour, so one of them needs only the rules about it.
-_OPTIONS = {"dark": _FULL | {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": _FULL}
-_FADES_END = """Promise.allSettled(
-    document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished)
-)"""
+_AXE = Axe().axe_script
+# Judging colours is the slowest thing in the suite, so a run gives each size one scheme. CI does both runs.
+_WIDE_AND_PHONE = ("dark", "light") if os.environ.get("VOYAGER_TEST_SWAP_SCHEMES") else ("light", "dark")
+_SERIOUS_VIOLATIONS = """async () => {
+    // Colours that are still fading would be judged at their midpoint.
+    const fades = document.getAnimations().filter((each) => each instanceof CSSTransition);
+    await Promise.allSettled(fades.map((each) => each.finished));
+    const milder = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(milder.map((rule) => [rule.id, { enabled: false }]));
+    const { violations } = await axe.run({ rules, resultTypes: ["violations"] });
+    return violations.map(({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => node.html.slice(0, 160))]);
+}"""
 
 
 def audit(page):
-    """No sideways scroll, and nothing that axe-core calls serious, in light and in dark."""
+    """No sideways scroll, and nothing that axe-core calls serious."""
     assert fits(page), f"{page.url} scrolls sideways"
-    for scheme, options in _OPTIONS.items():
-        # Colours that are still fading would be judged at their midpoint.
-        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        page.evaluate(_FADES_END)
-        serious = [
-            (violation["id"], [node["html"][:160] for node in violation["nodes"][:3]])
-            for violation in _AXE.run(page, options=options).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-        assert not serious, f"{page.url} in {scheme}: {serious}"
+    scheme = _WIDE_AND_PHONE[page.viewport_size["width"] <= PHONE["width"]]
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE)
+    serious = page.evaluate(_SERIOUS_VIOLATIONS)
+    assert not serious, f"{page.url} in {scheme}: {serious}"

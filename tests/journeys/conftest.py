@@ -31,7 +31,8 @@ def sign_up(page):
 
 @pytest.fixture(scope="session")
 def chromium():
-    for name in ("chromium", "chromium-browser", "google-chrome"):
+    # The shell is the same engine without the browser's own windows, which cost a second for each page.
+    for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
         if path := shutil.which(name):
             return path
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -46,6 +47,8 @@ def browser(chromium):
     with sync_playwright() as playwright:
         # Chromium is outside the socket guard, so it gets no name to look up but loopback.
         arguments = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        # Or else the whole browser draws an address bar's menu for each page.
+        arguments.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI")
         browser = playwright.chromium.launch(executable_path=chromium, args=arguments)
         yield browser
         browser.close()
