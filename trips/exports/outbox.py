@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPSenderRefused
 
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, get_connection
 from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
@@ -54,7 +54,7 @@ def _try(email: QueuedEmail) -> None:
 
 
 def _hand_over(email: QueuedEmail, message: EmailMessage) -> None:
-    connection = message.get_connection()
+    message.connection = connection = get_connection()
     connection.open()
     try:
         if _row(email).update(handed_over=True):
