@@ -2,7 +2,7 @@
 
 FOLDER has `sgd.jsonl` (Schema-Guided Dialogue) and `clinc150.jsonl`. Each line opens a conversation of its
 own, through the real loop and tools. A hash puts it in the "studied" half, whose misses are printed, or the
-"unseen" half, which is only counted. docs/offline-engine.md says how each line is scored.
+"unseen" half, which is only counted. docs/architecture/offline-engine.md says how each line is scored.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Rebuild providers/atlas/extract. docs/atlas.md says what to install first.
+"""Rebuild providers/atlas/extract. docs/sources/atlas.md says what to install first.
 
 Run it from the checkout as `python -m scripts.build_atlas`.
 """

@@ -12,7 +12,7 @@ from providers.quota import Payer
 from providers.services import SERVICES
 from providers.sources.registry import sources_for
 
-# The most that one search takes, as docs/gateway.md has it, where that is more than one request.
+# The most that one search takes, as docs/sources/gateway.md has it, where that is more than one request.
 _MOST_REQUESTS = {("serpapi", "return"): 4, ("serpapi", "stay"): 2}
 
 

@@ -11,9 +11,9 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 from voyager import occupancy
-from voyager.health import Probes
-from voyager.proxies import BehindProxies
-from voyager.request_log import RequestLog
+from voyager.serving.health import Probes
+from voyager.serving.proxies import BehindProxies
+from voyager.serving.request_log import RequestLog
 
 
 class SameOrigin(BaseMiddleware):

@@ -23,7 +23,8 @@ from providers.sources.base import SourceError
 from trips.exports import fonts
 from trips.passengers import vault
 from trips.passengers.models import Passenger
-from voyager import celery, database, deployment
+from voyager import celery, database
+from voyager.serving import deployment
 
 CONNECT_SECONDS = 5
 CLAUDE_SECONDS = 60

@@ -1,4 +1,4 @@
-"""Deleting the rows that are only a record, once they are old. docs/logs.md says what stays, and why."""
+"""Deleting the rows that are only a record, once they are old. See docs/deploying/logs.md."""
 
 import logging
 import time

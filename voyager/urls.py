@@ -12,10 +12,11 @@ from agent.views import earlier_turns
 from trips.views.exports import feed
 from trips.views.today import current_trip
 from trips.views.tripfile import import_trip
-from voyager import admins, celery, offline, views  # noqa: F401 (views queue their jobs through it)
+from voyager import celery  # noqa: F401 (views queue their jobs through it)
+from voyager.pages import admins, offline, views
 
 admin.site.site_header = admin.site.site_title = "Voyager admin"
-handler500 = "voyager.outages.server_error"
+handler500 = "voyager.serving.outages.server_error"
 
 urlpatterns = [
     path("", views.home, name="home"),

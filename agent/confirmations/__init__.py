@@ -1,1 +1,1 @@
-"""Reading a pasted booking confirmation into forms. docs/own-bookings.md describes it."""
+"""Reading a pasted booking confirmation into forms. docs/using/own-bookings.md describes it."""

@@ -1,1 +1,1 @@
-"""Labelled conversations, run through the real loop and scored by code. See docs/evaluation.md."""
+"""Labelled conversations, run through the real loop and scored. See docs/architecture/evaluation.md."""

@@ -39,7 +39,7 @@ class _Strict(BaseModel):
 
 
 class Label(_Strict):
-    """One message, and what is right after it. docs/evaluation.md explains each field."""
+    """One message, and what is right after it. docs/architecture/evaluation.md explains each field."""
 
     say: str
     new_trip: bool = False

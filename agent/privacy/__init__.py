@@ -1,1 +1,1 @@
-"""Keeping personal details from the model, the stored conversation and the logs. See docs/privacy.md."""
+"""Keeping personal details from the model, stored conversations and logs. See docs/using/privacy.md."""

@@ -1,4 +1,4 @@
-"""The world's towns, islands, regions, countries and airports. See docs/atlas.md."""
+"""The world's towns, islands, regions, countries and airports. See docs/sources/atlas.md."""
 
 from providers.atlas.airports import airport, airport_named, airport_size, airports_for
 from providers.atlas.land import same_landmass

@@ -1,4 +1,4 @@
-"""Typical weather by month, and what places are good for: model-written. See docs/destinations.md."""
+"""Typical weather by month, and what places are good for: model-written. See docs/using/destinations.md."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -1,4 +1,4 @@
-"""The starter sights: model-written and unverified, one file a city. See docs/starter-sights.md."""
+"""The starter sights: model-written and unverified, one file a city. See docs/sources/starter-sights.md."""
 
 import csv
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Estimates for trains, buses, cars and ferries. docs/atlas.md gives the method."""
+"""Estimates for trains, buses, cars and ferries. docs/sources/atlas.md gives the method."""
 
 import math
 from collections.abc import Iterator, Sequence

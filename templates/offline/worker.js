@@ -1,5 +1,5 @@
 // Keeps a copy of each trip that is opened, and shows it only when the server can't answer.
-// See docs/offline.md. Browsers install this again when it changes, so it names its home page: {{ version }}
+// See docs/using/phone.md. Browsers install this again when it changes, so it names its home page: {{ version }}
 
 const HOME = "{% url 'offline_home' %}";
 const START = "{% url 'current_trip' %}";

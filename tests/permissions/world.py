@@ -38,7 +38,7 @@ from trips.tastes import store as tastes
 from trips.views import own
 from trips.views.panels import TABS
 from trips.views.sheets import SHEETS
-from voyager.admins import first_admin_path
+from voyager.pages.admins import first_admin_path
 
 TITLE = "Our hidden holiday"
 

@@ -75,7 +75,7 @@ def test_the_database_answers_while_redis_is_down(tavily, settings):
     with socket.socket() as silent:  # bound, but not listening
         silent.bind(("127.0.0.1", 0))
         address = f"redis://127.0.0.1:{silent.getsockname()[1]}"
-        backend = "voyager.cache.RedisOrLocalCache"
+        backend = "voyager.backends.cache.RedisOrLocalCache"
         settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": address}}
         assert [gateway.search(WEB).cached for _ in range(2)] == [False, True]
 

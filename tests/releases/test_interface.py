@@ -18,7 +18,7 @@ def test_all_that_a_release_offered_is_still_there(release):
 def test_every_setting_is_in_the_manual():
     # The manual gives SerpApi's quotas, and says how the others are named.
     named = {re.sub(r"_\w+(_[A-Z]+_QUOTA)", r"_SERPAPI\1", name) for name in interface.settings()}
-    assert named - documented("docs/settings.md", "docs/limits.md") == set()
+    assert named - documented("docs/settings.md", "docs/deploying/limits.md") == set()
 
 
 def test_every_command_and_flag_is_in_the_manual():

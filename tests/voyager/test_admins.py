@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from tests.conftest import PASSWORD
 from trips.accounts.models import User
-from voyager.admins import first_admin_path
+from voyager.pages.admins import first_admin_path
 
 pytestmark = pytest.mark.django_db
 

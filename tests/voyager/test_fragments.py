@@ -5,7 +5,7 @@ import pytest
 from django.template import Context, Template, TemplateSyntaxError
 
 from tests.page_kit import Page, joined, planned
-from voyager import fragments
+from voyager.pages import fragments
 
 DRAWINGS = count()
 

@@ -4,7 +4,7 @@ import pytest
 from channels.testing import HttpCommunicator
 from django.db import connections
 
-from voyager import health
+from voyager.serving import health
 
 pytestmark = pytest.mark.django_db
 

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from tests.servers import TEST_REDIS_URL, running, this_installation, wait_for
-from voyager.background import run_due_jobs
+from voyager.serving.background import run_due_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
 DAY = timedelta(days=1)

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from voyager.maps import tiles
+from voyager.pages.maps import tiles
 
 
 def test_tiles_are_openstreetmaps_unless_offline_or_turned_off():

@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.servers import CHECKOUT, serving_this
-from voyager import deployment
+from voyager.serving import deployment
 from voyager.settings import security
 
 SITE = "https://trips.example.com"

@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from trips.accounts.clients import network_of
-from voyager import addresses
-from voyager.proxies import BehindProxies
+from voyager.serving import addresses
+from voyager.serving.proxies import BehindProxies
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from tests.conftest import PASSWORD
 from trips import changes
 from trips.accounts.models import SignUpInvitation, User
 from trips.sharing import invitations
-from voyager.admins import first_admin_path
-from voyager.sign_up import SignUpAdapter
+from voyager.pages.admins import first_admin_path
+from voyager.pages.sign_up import SignUpAdapter
 
 pytestmark = pytest.mark.django_db
 

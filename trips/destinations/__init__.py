@@ -1,1 +1,1 @@
-"""Where to go, for a traveller who has no place in mind. See docs/destinations.md."""
+"""Where to go, for a traveller who has no place in mind. See docs/using/destinations.md."""

@@ -1,1 +1,1 @@
-"""A whole installation in one file, which restores into either database. See docs/backups.md."""
+"""A whole installation in one file, which restores into either database. See docs/deploying/backups.md."""

@@ -28,7 +28,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {"login_failed": "10/15m/key,50/15m/ip"}
-ACCOUNT_ADAPTER = "voyager.sign_up.SignUpAdapter"
+ACCOUNT_ADAPTER = "voyager.pages.sign_up.SignUpAdapter"
 ACCOUNT_FORMS = {
     "login": "trips.accounts.entrance.SignInForm",
     "signup": "trips.accounts.entrance.SignUpForm",

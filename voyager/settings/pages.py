@@ -1,12 +1,12 @@
 """How a page is made: middleware, templates, static files, the map and fonts."""
 
 from voyager import environment as env
-from voyager import maps
+from voyager.pages import maps
 from voyager.settings.base import DEBUG, VOYAGER_OFFLINE
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "voyager.static_files.CompressedStaticMiddleware",
+    "voyager.serving.static_files.CompressedStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -16,7 +16,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "trips.accounts.middleware.RequestLimitMiddleware",
-    "voyager.input.StorableInputMiddleware",
+    "voyager.serving.input.StorableInputMiddleware",
     "trips.accounts.middleware.SignInRequiredMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
@@ -32,12 +32,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "voyager.rendering.installation",
+                "voyager.pages.rendering.installation",
             ],
         },
     }
 ]
-FORM_RENDERER = "voyager.rendering.FormRenderer"
+FORM_RENDERER = "voyager.pages.rendering.FormRenderer"
 
 # Each release has an address of its own, so browsers can keep the files and never mix two releases.
 STATIC_URL = f"/static/{env.assets_release()}/"

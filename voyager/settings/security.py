@@ -2,8 +2,8 @@
 
 from csp.constants import NONE, SELF
 
-from voyager import addresses
 from voyager import environment as env
+from voyager.serving import addresses
 from voyager.settings.base import VOYAGER_DATA_DIR
 from voyager.settings.pages import VOYAGER_MAP_TILES
 

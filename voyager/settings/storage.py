@@ -17,7 +17,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Concurrent writers need all three, or they fail with "database is locked".
     _options.update(init_command="PRAGMA journal_mode=WAL", timeout=20, transaction_mode="IMMEDIATE")
 else:
-    DATABASES["default"]["ENGINE"] = "voyager.postgresql"
+    DATABASES["default"]["ENGINE"] = "voyager.backends.postgresql"
     _options.setdefault("connect_timeout", 5)
     _options["pool"] = {
         "min_size": 2,
@@ -30,8 +30,10 @@ REDIS_URL = env.text("REDIS_URL")
 CACHES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "voyager.cache.RedisOrLocalCache", "LOCATION": REDIS_URL}}
-    CHANNEL_LAYERS = {"default": {"BACKEND": "voyager.layer.RedisLayer", "CONFIG": {"url": REDIS_URL}}}
+    CACHES = {"default": {"BACKEND": "voyager.backends.cache.RedisOrLocalCache", "LOCATION": REDIS_URL}}
+    CHANNEL_LAYERS = {
+        "default": {"BACKEND": "voyager.backends.layer.RedisLayer", "CONFIG": {"url": REDIS_URL}}
+    }
 else:
     CACHES = {
         "default": {

@@ -9,7 +9,7 @@ from django import template
 from django.template.base import Parser, Token, token_kwargs
 from django.utils.safestring import SafeString, mark_safe
 
-from voyager.fragments import RememberedNode
+from voyager.pages.fragments import RememberedNode
 
 register = template.Library()
 

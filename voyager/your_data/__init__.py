@@ -1,1 +1,1 @@
-"""Taking one's data away, and deleting one's account. See docs/your-data.md."""
+"""Taking one's data away, and deleting one's account. See docs/using/your-data.md."""

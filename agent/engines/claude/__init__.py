@@ -1,4 +1,4 @@
-"""The engine that asks Claude. docs/claude.md describes it."""
+"""The engine that asks Claude. docs/architecture/claude.md describes it."""
 
 from agent.engines.claude.engine import ClaudeEngine
 

@@ -1,1 +1,1 @@
-"""The engine that needs no key. See docs/offline-engine.md."""
+"""The engine that needs no key. See docs/architecture/offline-engine.md."""

@@ -1,4 +1,4 @@
-"""Picks visits and meals and gives them days and times. docs/scheduler.md tells how."""
+"""Picks visits and meals and gives them days and times. docs/architecture/scheduler.md tells how."""
 
 from trips.planning.schedule.planner import schedule
 

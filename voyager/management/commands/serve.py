@@ -8,7 +8,9 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, connection
 
-from voyager import addresses, admins, background, database, deployment, logs
+from voyager import database, logs
+from voyager.pages import admins
+from voyager.serving import addresses, background, deployment
 
 HOST = "127.0.0.1"
 
@@ -28,7 +30,7 @@ class Command(BaseCommand):
         url = _url_of(listener)
 
         # Importing Daphne installs Twisted's reactor, which `voyager serve --help` has no need of.
-        from voyager import server
+        from voyager.serving import server
 
         lines = [f"Voyager is at {url}/ (Ctrl+C stops it)", f"Data folder: {settings.VOYAGER_DATA_DIR}"]
         if settings.VOYAGER_SITE_URL != addresses.DEFAULT_SITE:

@@ -1,0 +1,1 @@
+"""The pages that join everything, and what every page is drawn with."""
