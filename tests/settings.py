@@ -27,7 +27,7 @@ _services = {name: os.environ.get(f"VOYAGER_TEST_{name}", "") for name in ("DATA
 os.environ.update(_services)
 
 from voyager.settings import *  # noqa: E402, F403
-from voyager.settings import DATABASES  # noqa: E402
+from voyager.settings import DATABASES, MIDDLEWARE  # noqa: E402
 
 # A command that a test starts is embedded unless the test says otherwise.
 for _name in _services:
@@ -38,5 +38,6 @@ DATABASES["default"]["TEST"] = {
     "NAME": f"test_voyager_{os.getpid()}" if _services["DATABASE_URL"] else f"{_scratch}/test.sqlite3"
 }
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# Saves each test client from listing every static file.
-SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False
+# It would list every static file for each test client. Real servers, and its own tests, have it.
+STATIC_MIDDLEWARE = "voyager.serving.static_files.CompressedStaticMiddleware"
+MIDDLEWARE.remove(STATIC_MIDDLEWARE)

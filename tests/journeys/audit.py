@@ -1,15 +1,11 @@
 """What every page must pass, at every size and in both colour schemes."""
 
-import os
-
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.journeys.conftest import PHONE
+from tests.journeys.conftest import PHONE, THOROUGH
 from tests.journeys.steps import fits
 
 _AXE = Axe().axe_script
-# Judging colours is the slowest thing in the suite, so a run gives each size one scheme. CI does both runs.
-_WIDE_AND_PHONE = ("dark", "light") if os.environ.get("VOYAGER_TEST_SWAP_SCHEMES") else ("light", "dark")
 _SERIOUS_VIOLATIONS = """async () => {
     // Colours that are still fading would be judged at their midpoint.
     const fades = document.getAnimations().filter((each) => each instanceof CSSTransition);
@@ -24,9 +20,10 @@ _SERIOUS_VIOLATIONS = """async () => {
 def audit(page):
     """No sideways scroll, and nothing that axe-core calls serious."""
     assert fits(page), f"{page.url} scrolls sideways"
-    scheme = _WIDE_AND_PHONE[page.viewport_size["width"] <= PHONE["width"]]
-    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
     if not page.evaluate("'axe' in window"):
         page.evaluate(_AXE)
-    serious = page.evaluate(_SERIOUS_VIOLATIONS)
-    assert not serious, f"{page.url} in {scheme}: {serious}"
+    usually = "dark" if page.viewport_size["width"] <= PHONE["width"] else "light"
+    for scheme in ("dark", "light") if THOROUGH else [usually]:
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        serious = page.evaluate(_SERIOUS_VIOLATIONS)
+        assert not serious, f"{page.url} in {scheme}: {serious}"

@@ -16,6 +16,13 @@ from tests.servers import serving
 
 WIDE = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
+# A second size or colour scheme doubles a journey's time, so only a thorough run, such as CI's, has them.
+THOROUGH = bool(os.environ.get("VOYAGER_TEST_THOROUGH"))
+
+
+def each_size(*, usually):
+    sizes = [WIDE, PHONE] if THOROUGH else [usually]
+    return pytest.mark.parametrize("size", sizes, ids=lambda size: "wide" if size is WIDE else "phone")
 
 
 def sign_up(page):
@@ -86,6 +93,7 @@ def open_page(browser, console_errors):
         context = browser.new_context(
             **{"base_url": server.url, "viewport": WIDE, "locale": "en-US"} | options
         )
+        context.grant_permissions(["clipboard-write"])  # as a browser with windows does unasked
         context.on("console", note)
         context.on("weberror", lambda error: console_errors.append(str(error.error)))
         return context.new_page()

@@ -2,20 +2,19 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.audit import audit
-from tests.journeys.conftest import PHONE, WIDE, sign_up
+from tests.journeys.conftest import PHONE, each_size, sign_up
 from tests.journeys.steps import dollars, plan, tab
 
 
-@pytest.mark.parametrize("viewport", [WIDE, PHONE], ids=["wide", "phone"])
-def test_sort_select_search_elsewhere_try_other_dates_and_read_the_budget(open_page, server, viewport):
-    page = open_page(server, viewport=viewport)
+@each_size(usually=PHONE)
+def test_sort_select_search_elsewhere_try_other_dates_and_read_the_budget(open_page, server, size):
+    page = open_page(server, viewport=size)
     sign_up(page)
     plan(page, "3 nights in Lisbon for two from London in May, $3,000 budget")
-    if viewport is PHONE:
+    if size is PHONE:
         page.locator("[data-show=trip]").click()
     tab(page, "Travel").get_by_role("button", name="Compare all flights").click()
     panel = page.locator("#panel-compare")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.audit import audit
-from tests.journeys.conftest import PHONE, WIDE, sign_up
+from tests.journeys.conftest import PHONE, WIDE, each_size, sign_up
 from tests.journeys.steps import plan, tab
 
 PIXEL = b64decode("R0lGODlhAQABAIAAAO7s4gAAACwAAAAAAQABAAACAkQBADs=")
@@ -71,7 +71,7 @@ def choose(row, option):
     row.get_by_role("button", name=option).press("Enter")
 
 
-@pytest.mark.parametrize("size", [WIDE, PHONE], ids=["wide", "phone"])
+@each_size(usually=WIDE)
 def test_reading_and_rearranging_the_days(open_page, server, size):
     page = open_page(server, viewport=size, has_touch=size is PHONE, reduced_motion="reduce")
     sign_up(page)

@@ -2,17 +2,16 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.audit import audit
-from tests.journeys.conftest import PHONE, WIDE, sign_up
+from tests.journeys.conftest import PHONE, each_size, sign_up
 from tests.journeys.steps import plan, tab
 
 SIGNED_OUT = ("/accounts/signup/", "/accounts/login/", "/accounts/password/reset/")
 SIGNED_IN = ("/", "/accounts/", "/accounts/password/change/", "/trips/new/", "/trips/import/")
 
-pytestmark = pytest.mark.parametrize("size", [WIDE, PHONE], ids=["wide", "phone"])
+pytestmark = each_size(usually=PHONE)
 
 
 def visit(page, *addresses, status=200):

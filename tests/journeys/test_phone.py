@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.audit import audit
-from tests.journeys.conftest import PHONE, WIDE, sign_up
+from tests.journeys.conftest import PHONE, each_size, sign_up
 from tests.journeys.steps import say
 from tests.servers import CHECKOUT, VOYAGER, Server, installation, running, wait_for
 
@@ -20,7 +20,7 @@ COPIES = """async () => {
   const copies = await Promise.all(names.map(async (name) => (await caches.open(name)).matchAll()));
   return copies.flat().map((copy) => JSON.parse(copy.headers.get("Voyager-Trip")).title);
 }"""
-sizes = pytest.mark.parametrize("size", [WIDE, PHONE], ids=["wide", "phone"])
+sizes = each_size(usually=PHONE)
 
 
 class Restartable:

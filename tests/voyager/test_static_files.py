@@ -10,7 +10,7 @@ SCRIPT = static("js/base.js")
 
 @pytest.fixture(autouse=True)
 def _served(settings):
-    settings.SERVESTATIC_USE_FINDERS = True
+    settings.MIDDLEWARE = [settings.STATIC_MIDDLEWARE, *settings.MIDDLEWARE]
 
 
 async def test_a_script_is_compressed_only_for_those_who_accept_it(async_client):
