@@ -11,7 +11,7 @@ _GREATEST = 5  # prominence
 
 
 def is_landmark(item: Item) -> bool:
-    return _prominence(item) == _GREATEST
+    return prominence(item) == _GREATEST
 
 
 def keeping_landmarks(before: Plan, after: Plan) -> Plan:
@@ -20,7 +20,7 @@ def keeping_landmarks(before: Plan, after: Plan) -> Plan:
         stop = before.stop_on(sight.first_day) if sight.first_day else None
         days = days_between(stop.arrive, stop.depart) if stop else ()
         tries = [plan for day in days if (plan := _squeezed_in(after, sight, day))]
-        after = max(tries, key=lambda plan: sum(map(_prominence, plan.items)), default=after)
+        after = max(tries, key=lambda plan: sum(map(prominence, plan.items)), default=after)
     return after
 
 
@@ -37,5 +37,5 @@ def _lost(before: Plan, after: Plan) -> list[Item]:
     return [item for item in before.of_kind(Kind.VISIT, Kind.MEAL) if item.id not in kept]
 
 
-def _prominence(item: Item) -> int:
+def prominence(item: Item) -> int:
     return item.offer.prominence if isinstance(item.offer, Experience) else 0

@@ -11,7 +11,7 @@ from agent.engines.offline.text import COUNT, NUMBER, Message, number
 from trips.planning import words
 from trips.planning.brief import MAX_DAYS
 
-_LINK = r"(?: (?:home|back|there|date|of|is|be|on|by|for|to|the|should|will|would))"
+_LINK = r"(?: (?:home|back|there|date|of|is|be|on|by|for|to|the|should|will|would|morning|afternoon|evening))"
 _RETURNING = (
     r"(?:return(?:s|ing)?|back|home|until|till?|through|end(?:s|ing)?|finish\w{0,3}|check(?:ing)?[ -]?out)"
     rf"{_LINK}{{0,4}}:?"
@@ -21,6 +21,9 @@ _MOVING = (
     r"leav\w{1,3}|left|depart\w{0,3}|fly\w{0,3}|flew|start\w{0,3}|return\w{0,3}|back|home|arriv\w{1,3}|land"
     r"|dates?|go|went|make it|instead|until|till|change|move|check.?out|from|(?:how|what) about|find|show"
     r"|search|nights|days|weeks?|weekend"
+)
+_PART_OF_DAY = (
+    r"(?:(?:early|late) )?(?:morning|afternoon|evening|night)|lunchtime|after (?:work|school|lunch)"
 )
 _UNIT = r"(?P<unit>day|night|week)s?"
 
@@ -49,6 +52,7 @@ def scan(message: Message, setting: Setting, reading: Reading) -> Mentions:
     _read_shift(message, setting, reading)
     periods.read_part_of_month(message, setting, reading)
     mentioned = days.scan(message, setting, reading)
+    _admit_ignoring_the_hour(message, mentioned, reading)
     return Mentions(mentioned, _lengths(message, setting, reading))
 
 
@@ -105,6 +109,23 @@ def _place_weekday(mentioned: list[Mention], period: Reading, reading: Reading) 
         day = days.resolve(mentioned[0], date.fromisoformat(since))
         mentioned[0] = replace(mentioned[0], day=day.day, month=day.month, year=day.year, weekday=False)
         reading.assumptions["dates"] = f"Leaving on {words.day(day)} {day.year}."
+
+
+def _admit_ignoring_the_hour(message: Message, mentioned: list[Mention], reading: Reading) -> None:
+    """A limit on departures holds both ways, so "Thursday evening" can't be made into one."""
+    said = [
+        match
+        for match in message.find(rf"(?:(?:in|on) the )?({_PART_OF_DAY})(?: of)?")
+        if any(0 <= match.start() - day.end <= 2 or day.start - match.end() == 1 for day in mentioned)
+    ]
+    for match in said:
+        message.blank(*match.span())
+    if said and message.says(_MOVING):
+        parts = words.listing(dict.fromkeys(f"“{message.typed(match, 1)}”" for match in said), "or")
+        reading.note(
+            f"I went by the day alone, not by {parts}, so check the times. "
+            "When you have a ticket, tell me its time and I'll fit the days around it."
+        )
 
 
 def _read_shift(message: Message, setting: Setting, reading: Reading) -> None:

@@ -22,7 +22,7 @@ MOST_JOURNEYS = 6
 _SURELY_FLOWN_KM = 1000
 _NEAR_KM = 150  # for a station or an airport to stand for a town
 
-_LANDING = r"land(?:s|ing)?|arriv\w{1,3}|get(?:s|ting)? (?:in|into|there)"
+_LANDING = r"land(?:s|ing)?|arriv\w{1,3}|get(?:s|ting)? (?:in|into|there)|fl(?:y|ying|ies) into"
 _LEAVING = r"leav\w{1,3}|depart\w{0,3}|tak(?:e|es|ing) off|fly(?:ing)?|flies|flights?"
 _HOMEWARD = r"return\w{0,3}|back|home"
 _OVER_LAND = {Mode.TRAIN: r"trains?|eurostar|shinkansen", Mode.BUS: r"bus|coach", Mode.FERRY: r"ferry"}

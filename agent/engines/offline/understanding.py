@@ -16,6 +16,7 @@ from agent.engines.offline import (
     lanes,
     money,
     names,
+    outings,
     own_journeys,
     party,
     placeholders,
@@ -23,6 +24,7 @@ from agent.engines.offline import (
     preferences,
     searching,
     stops,
+    thinning,
 )
 from agent.engines.offline.reading import Call, Reading, Setting, Step
 from agent.engines.offline.text import NUMBER, WORD, Message, number
@@ -112,11 +114,7 @@ def _read(message: Message, setting: Setting) -> Reading:
     intents.read_what_if(message, setting, reading)
     try:
         if not reading.what_if:
-            own_journeys.read(message, setting, reading)
-            intents.read_questions(message, setting, reading)
-            arranged.read_hotel(message, setting, reading)
-        if not reading.what_if and setting.brief.destinations:
-            items.read(message, setting, reading)
+            _read_orders(message, setting, reading)
         searching.read_outing(message, setting, reading)
     except days.NoSuchDayError as error:
         return Reading(steps=[str(error)])
@@ -151,6 +149,18 @@ def _read(message: Message, setting: Setting) -> Reading:
     if reading.unread and not _is_about_travel(message, setting, reading):
         return Reading(notes=remarks, unread=[message.text])
     return reading
+
+
+def _read_orders(message: Message, setting: Setting, reading: Reading) -> None:
+    own_journeys.read(message, setting, reading)
+    intents.read_questions(message, setting, reading)
+    arranged.read_hotel(message, setting, reading)
+    if setting.brief.destinations:
+        items.read(message, setting, reading)
+    if setting.plan.items:
+        outings.read(message, setting, reading)
+    if not re.match(_INQUIRY, message.lower):
+        thinning.read(message, setting, reading)
 
 
 def _is_another_subject(message: Message, setting: Setting, reading: Reading) -> bool:

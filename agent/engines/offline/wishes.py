@@ -17,10 +17,13 @@ class Wish:
 
 _FLIGHTS = r"(?: flights?| tickets?| seats?)?"
 BOOKED = r"(?:booked|arranged|sorted|reserved|taken care of|covered|paid for|bought)(?: already)?"
-_TRANSPORT = r"(?:flights?|(?:plane |train )?tickets|transport(?:ation)?|trains?)"
+_TRANSPORT = (
+    r"(?:flights?|(?:plane |train )tickets|tickets(?! (?:for|to) (?:the|an?) )|transport(?:ation)?|trains?)"
+)
 _STAY = r"(?:hotels?|accommodations?|lodgings?|airbnb|apartment|(?:a )?place to stay|somewhere to stay)"
 _HAVE = (
-    r"(?:(?:already )?(?:booked|bought|arranged|sorted)|already (?:have|got)|have (?=our|my|flights|tickets))"
+    r"(?:(?:already )?(?:booked|bought|arranged|sorted)|already (?:have|got)"
+    r"|(?:have|got) (?=our|my|(?:the )?(?:flights|tickets)))"
 )
 _OWN = r"(?: ?(?:our|my|the|an?|own)\b){0,2} ?"
 _ARE = r"(?:'s|(?: (?:are|is|were|have|has|been|already|all|both)){0,3}) "

@@ -22,6 +22,10 @@ STEPS = {
     "can we do a wine tasting on day 3?": Call(
         "add_activity", {"title": "wine tasting", "day": "2027-05-10"}
     ),
+    "day trip to Girona": Call("add_activity", {"title": "day trip to Girona"}),
+    "go to Girona for the day on Tuesday": Call(
+        "add_activity", {"title": "day trip to Girona", "day": "2027-05-11"}
+    ),
     "remove the Picasso museum": Call("remove_item", {"item_id": "picasso"}),
     "remove the hotel": Call("remove_item", {"item_id": "stay"}),
     "skip lunch on wednesday": Call("remove_item", {"item_id": "lunch-wednesday"}),
@@ -51,6 +55,7 @@ CHANGES = {
     "shorten it by 2 days": {"nights": 6},
     "fly out a day later": {"start": "2027-05-09"},
     "come back a day earlier": {"end": "2027-05-15"},
+    "we've got our flights": {"transport": "arranged"},
     "leave on the 10th": {"start": "2027-05-10"},
     "move the trip to June": {"month": "2027-06"},
     "we're three now": {"adults": 3},
@@ -97,6 +102,25 @@ def test_coming_back_for_the_last_nights_keeps_the_length():
     assert (route[-1][1], sum(details["nights"] for _, details in route)) == ({"nights": 2}, 8)
 
 
+@pytest.mark.parametrize(
+    ("text", "update", "part"),
+    [
+        ("leaving Thursday evening", {"start": "2027-05-06"}, "evening"),
+        ("coming back on the morning of 15 May", {"end": "2027-05-15"}, "morning"),
+    ],
+)
+def test_a_part_of_the_day_is_not_ignored_in_silence(text, update, part):
+    reading = understand(text, BARCELONA)
+    assert (reading.update, reading.unread) == (update, [])
+    assert f"not by “{part}”" in reading.notes[0]
+
+
+def test_a_day_trip_leaves_the_rest_of_its_sentence_to_be_read():
+    reading = understand("make it 5 nights and do a side trip to Girona", BARCELONA)
+    assert reading.update == {"nights": 5}
+    assert [step.tool for step in reading.steps] == ["add_activity"]
+
+
 def test_two_orders_in_one_message():
     steps = understand("drop park guell and find cheaper flights", BARCELONA).steps
     assert [step.tool for step in steps] == ["remove_item", "search_flights"]
@@ -110,6 +134,7 @@ def test_two_orders_in_one_message():
         "move the aquarium to Tuesday",
         "add a class on day 40",
         "don't add a cooking class",
+        "no day trip to Girona",
         "don't change the hotel",
         "does the hotel have a pool?",
         "are the flights direct?",

@@ -10,6 +10,7 @@ from tests.trips.planning.drafts import drafted
 FLOWN = {
     "flying into Lisbon arriving 9 May 7am, flying out of Faro 13 May 10:15": ("07:00", "10:15", "Faro"),
     "we arrive on 9 May at 07:00 and leave on 13 May at 10:15": ("07:00", "10:15", "Lisbon"),
+    "we fly into Lisbon at 8:10 and home from Faro at 9:20": ("08:10", "09:20", "Faro"),
     "we land at LIS at 6.45am and depart from OPO at 9pm": ("06:45", "21:00", "OPO"),
     "Out: BOS-LIS 8 May 19:30, arrives 07:10 next day. Return: LIS-BOS 13 May 11:20": (
         "07:10",
