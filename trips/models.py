@@ -36,21 +36,19 @@ def _plan_in(text: str) -> Plan:
 class HoldsPlan(models.Model):
     document = models.JSONField(editable=False)
 
-    document_text: str | None = None  # what `trips.access` loads in place of the document
-
     class Meta:
         abstract = True
 
     @cached_property
     def stored_plan(self) -> Plan:
         """Without the details that may not be stored, so reading it never asks a source."""
-        text = self.document_text
+        text = vars(self).pop("document_text", None)  # which `trips.access` loads in place of the document
         if text is None or "document" not in self.get_deferred_fields():
             return _PLANS.validate_python(self.document)
         return _plan_in(text) if len(text) <= _MOST_CHARACTERS_HELD else _plan_in.__wrapped__(text)
 
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
-        self.document_text = None
+        vars(self).pop("document_text", None)
         super().refresh_from_db(*args, **kwargs)
 
 

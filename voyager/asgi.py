@@ -34,10 +34,11 @@ def _build() -> Probes:
     occupancy.join()
 
     # These import models, so Django has to be set up first.
-    from agent.threads import favour_the_event_loop
+    from agent.threads import favour_the_event_loop, share_one_heap
     from voyager.urls import websocket_urlpatterns
 
     favour_the_event_loop()
+    share_one_heap()
     sockets = SessionMiddlewareStack(URLRouter(websocket_urlpatterns))
     site = ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
     return Probes(BehindProxies(RequestLog(site)))  # probes outermost, or they would fill the log
