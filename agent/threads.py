@@ -8,10 +8,11 @@ import asyncio
 import ctypes
 import platform
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from functools import lru_cache, partial
+from time import monotonic
 from typing import ParamSpec, TypeVar
 
 from channels.db import DatabaseSyncToAsync
@@ -21,6 +22,8 @@ T = TypeVar("T")
 
 PLACES = 2
 PLACE_SECONDS = 0.1  # work that takes longer is waiting or solving, and goes on without holding up the queue
+GIVE_WAY_SECONDS = 0.25  # at most, so that a flood of frames can't stop every turn
+FOLLOW_UP_SECONDS = 0.02  # between a Send and the drawing that shows it
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 # Apart, so that slow searches can't hold up a heartbeat until its lease lapses.
@@ -43,27 +46,27 @@ def share_one_heap() -> None:
 
 async def urgently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For a few queries that mustn't queue."""
-    return await _on(_URGENT, partial(work, *args, **kwargs), queue=None)
+    return await _on(_URGENT, partial(work, *args, **kwargs), nullcontext())
 
 
 async def quickly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For a few queries."""
-    return await _on(_QUICK, partial(work, *args, **kwargs))
+    return await _on(_QUICK, partial(work, *args, **kwargs), _queues().general())
 
 
 async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For whatever may search or solve."""
-    return await _on(_SLOW, partial(work, *args, **kwargs))
+    return await _on(_SLOW, partial(work, *args, **kwargs), _queues().general())
 
 
 async def for_page(work: Callable[[], T], *, awaited: bool = False) -> T:
-    """For a socket, whose drawing may wait for a place's details. What a person awaits has its own queue."""
-    return await _on(_PAGES, work, queue="awaited" if awaited else "general")
+    """For a socket, whose drawing may wait for a place's details. What a person awaits goes first."""
+    return await _on(_PAGES, work, _queues().awaited() if awaited else _queues().general())
 
 
-async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], *, queue: str | None = "general") -> T:
+async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], place: AbstractAsyncContextManager[None]) -> T:
     async def run() -> T:
-        async with _place(queue) if queue else nullcontext():
+        async with place:
             done: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=pool)()
             return done
 
@@ -75,24 +78,52 @@ async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], *, queue: str | N
     return task.result()
 
 
-@asynccontextmanager
-async def _place(queue: str) -> AsyncIterator[None]:
-    loop = asyncio.get_running_loop()
-    places = _places(loop, queue)
-    await places.acquire()
+class _Queues:
+    def __init__(self) -> None:
+        self._general, self._awaited = asyncio.Semaphore(PLACES), asyncio.Semaphore(PLACES)
+        self._people_waiting = 0
 
+    @asynccontextmanager
+    async def general(self) -> AsyncIterator[None]:
+        await self._general.acquire()
+        until = monotonic() + GIVE_WAY_SECONDS
+        while self._people_waiting and monotonic() < until:
+            await asyncio.sleep(0.01)
+        with _holding(self._general):
+            yield
+
+    @asynccontextmanager
+    async def awaited(self) -> AsyncIterator[None]:
+        self._people_waiting += 1
+        try:
+            await self._awaited.acquire()
+            with _holding(self._awaited):
+                yield
+        finally:
+            asyncio.get_running_loop().call_later(FOLLOW_UP_SECONDS, self._one_served)
+
+    def _one_served(self) -> None:
+        self._people_waiting -= 1
+
+
+@contextmanager
+def _holding(place: asyncio.Semaphore) -> Iterator[None]:
     def leave() -> None:
         if not overdue.cancelled():
             overdue.cancel()
-            places.release()
+            place.release()
 
-    overdue = loop.call_later(PLACE_SECONDS, leave)
+    overdue = asyncio.get_running_loop().call_later(PLACE_SECONDS, leave)
     try:
         yield
     finally:
         leave()
 
 
-@lru_cache(maxsize=8)
-def _places(loop: asyncio.AbstractEventLoop, queue: str) -> asyncio.Semaphore:
-    return asyncio.Semaphore(PLACES)
+@lru_cache(maxsize=4)
+def _queues_on(loop: asyncio.AbstractEventLoop) -> _Queues:
+    return _Queues()
+
+
+def _queues() -> _Queues:
+    return _queues_on(asyncio.get_running_loop())

@@ -42,6 +42,7 @@ class Run:
     full_from: float = 0  # when the steady part had reached its full load
     full_until: float = 0
     cores: dict[str, float] = field(default_factory=dict)  # used during that time
+    cpu_seconds_a_turn: float = 0  # Voyager's, over the whole steady part
     memory: list[tuple[float, list[float]]] = field(default_factory=list)  # a time, and each server's MB
 
 
@@ -53,7 +54,7 @@ async def drive(installation: Installation, crowd: Crowd, turns: int, seconds: f
         run.opening_seconds = monotonic() - began
         warming = await crowd.all_at_once(min(turns, WARMING_TURNS * len(installation.urls)))
 
-        ramp = model.STREAMING_SECONDS + 2
+        ramp, spent = model.STREAMING_SECONDS + 2, _cpu_seconds(installation)["Voyager"]
         steady = asyncio.create_task(crowd.steadily(turns, ramp + seconds))
         await asyncio.sleep(ramp)
         run.full_from, before = monotonic(), _cpu_seconds(installation)
@@ -61,6 +62,7 @@ async def drive(installation: Installation, crowd: Crowd, turns: int, seconds: f
         run.full_until, after = monotonic(), _cpu_seconds(installation)
         run.cores = {name: (after[name] - before[name]) / seconds for name in after}
         run.steady = await steady
+        run.cpu_seconds_a_turn = (_cpu_seconds(installation)["Voyager"] - spent) / len(run.steady)
 
         run.burst = await crowd.all_at_once(turns)
         await asyncio.sleep(1)  # for a fragment that comes twice
@@ -128,8 +130,7 @@ def _report_load(report: Report, run: Run, turns: int) -> None:
     silences = [page.longest_silence * 1000 for each in run.steady for page in each.pages]
     report.figure("A reply's longest pause", f"{_spread(silences)}, of which the model's is 1200 ms")
     report.figure("Cores used", ", ".join(f"{name} {cores:.2f}" for name, cores in run.cores.items()))
-    if rate:
-        report.figure("Voyager's CPU time", f"{run.cores['Voyager'] / rate * 1000:.0f} ms a turn")
+    report.figure("Voyager's CPU time", f"{run.cpu_seconds_a_turn * 1000:.0f} ms a turn")
 
 
 def _report_feedback(report: Report, run: Run, *, judged: bool) -> None:

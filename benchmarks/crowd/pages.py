@@ -94,6 +94,7 @@ class Crowd:
 
         # Shuffled, so that neither the shared trips nor a city fall to one process.
         await asyncio.gather(*map(trip, count(), self._dice.sample(list(trips), len(trips))))
+        self._dice.shuffle(self._idle)  # The shared ones took longest to open.
 
     async def close(self) -> None:
         for page in self.pages:
