@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ logger = logging.getLogger(__name__)
 TEXT_SECONDS = 0.15
 CANCEL_AGAIN_SECONDS = 2
 HEARTBEAT_SECONDS = 1.0
+TURNS_AT_FULL_PACE, MOST_SLOWING = 15, 3
 OUTAGE_SECONDS = 60  # that an ending waits for the database
 
 
@@ -69,6 +71,11 @@ async def _cancel(tasks: Sequence[asyncio.Task[Ending]]) -> None:
             task.cancel()
         await asyncio.wait(running, timeout=CANCEL_AGAIN_SECONDS)
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _slowing() -> int:
+    """A crowded process sends and saves words less often, which leaves it time to end its turns."""
+    return min(MOST_SLOWING, math.ceil(len(_halts) / TURNS_AT_FULL_PACE)) or 1
 
 
 async def _next_tick(seconds: float) -> None:
@@ -143,7 +150,7 @@ class Execution:
 
     async def _stream(self) -> Ending:
         while True:
-            await _next_tick(TEXT_SECONDS)
+            await _next_tick(TEXT_SECONDS * _slowing())
             if self._reply != self._sent:
                 self._sent = self._reply
                 message = {"type": "turn.text", "turn_id": self._turn.pk, "text": self._sent}
@@ -151,7 +158,7 @@ class Execution:
 
     async def _keep_alive(self) -> Ending:
         while True:
-            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await asyncio.sleep(HEARTBEAT_SECONDS * _slowing())
             has_grown = self._reply != self._saved
             await self._heartbeat()
             if has_grown:

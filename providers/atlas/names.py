@@ -80,7 +80,7 @@ def suggest(text: str) -> tuple[Place, ...]:
     scores = {
         entry: score - 3 * edits
         for close, edits, _ in process.extract(
-            key, lines("known"), scorer=OSA.distance, score_cutoff=min(3, len(key) // 3), limit=30
+            key, _known(), scorer=OSA.distance, score_cutoff=min(3, len(key) // 3), limit=30
         )
         for entry, score in _keyed(close).items()
         if entry.known
@@ -166,10 +166,15 @@ def _misspelt(name: str) -> _Scores:
 
 
 @cache
+def _known() -> list[str]:
+    return lines("known")
+
+
+@cache
 def _known_by_initial() -> dict[str, list[str]]:
     """A long message can ask about thousands of words, so each is compared with as few names as can be."""
     names: dict[str, list[str]] = {}
-    for name in lines("known"):
+    for name in _known():
         names.setdefault(name[:1], []).append(name)
     return names
 

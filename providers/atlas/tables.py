@@ -1,7 +1,6 @@
 """The extract's files: sorted lines, searched by bisection and parsed only when asked for."""
 
 import gzip
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -16,13 +15,18 @@ _loading = Lock()
 
 
 @cache
-def _read(table: str) -> list[str]:
-    return gzip.decompress((EXTRACT / f"{table}.tsv.gz").read_bytes()).decode().split("\n")
+def _read(table: str) -> bytes:
+    """Left whole, because a string for each line would take three times the memory."""
+    return gzip.decompress((EXTRACT / f"{table}.tsv.gz").read_bytes())
+
+
+def _content(table: str) -> bytes:
+    with _loading:
+        return _read(table)
 
 
 def lines(table: str) -> list[str]:
-    with _loading:
-        return _read(table)
+    return _content(table).decode().split("\n")
 
 
 def rows(table: str) -> Iterator[list[str]]:
@@ -31,9 +35,16 @@ def rows(table: str) -> Iterator[list[str]]:
 
 def row(table: str, key: str) -> list[str] | None:
     """The fields that follow this key."""
-    found, start = lines(table), f"{key}\t"
-    at = bisect_left(found, start)
-    return found[at].split("\t")[1:] if at < len(found) and found[at].startswith(start) else None
+    content, wanted = _content(table), f"{key}\t".encode(errors="surrogatepass")
+    low, high = 0, len(content)
+    while low < high:
+        start = content.rfind(b"\n", 0, (low + high) // 2) + 1
+        end = content.find(b"\n", start)
+        line = content[start:] if end < 0 else content[start:end]
+        if line.startswith(wanted):
+            return line.decode().split("\t")[1:]
+        low, high = (start + len(line) + 1, high) if line < wanted else (low, start)
+    return None
 
 
 @dataclass(frozen=True, slots=True)
