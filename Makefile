@@ -1,6 +1,6 @@
 PYTHON ?= python3
-# Tests also wait, for browsers and servers, so three suit even two cores.
-WORKERS ?= 3
+# Tests also wait, for browsers and servers, so four suit even two cores.
+WORKERS ?= 4
 BIN := .venv/bin
 
 .PHONY: run install test lint

@@ -11,7 +11,7 @@ from agent.threads import urgently
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")
 
-GATHERING_SECONDS = 0.05
+GATHERING_SECONDS = 0.1
 
 
 class Batched(Generic[Asked, Answer]):

@@ -35,7 +35,7 @@ logger = logging.getLogger(__name__)
 TEXT_SECONDS = 0.15
 CANCEL_AGAIN_SECONDS = 2
 HEARTBEAT_SECONDS = 1.0
-TURNS_AT_FULL_PACE, MOST_SLOWING = 15, 3
+TURNS_AT_FULL_PACE, MOST_SLOWING = 12, 4
 OUTAGE_SECONDS = 60  # that an ending waits for the database
 
 

@@ -1,4 +1,5 @@
 import gc
+import os
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from tests.transactional import NewDatabase
 
 PASSWORD = "lighthouse-at-dusk"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+# Only a thorough run, as in CI, has the journeys' second sizes and colour schemes, and the sentence sets.
+THOROUGH = bool(os.environ.get("VOYAGER_TEST_THOROUGH"))
 
 
 @pytest.hookimpl(trylast=True)

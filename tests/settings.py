@@ -37,6 +37,8 @@ for _name in _services:
 DATABASES["default"]["TEST"] = {
     "NAME": f"test_voyager_{os.getpid()}" if _services["DATABASE_URL"] else f"{_scratch}/test.sqlite3"
 }
+if not _services["DATABASE_URL"]:
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # It would list every static file for each test client. Real servers, and its own tests, have it.
 STATIC_MIDDLEWARE = "voyager.serving.static_files.CompressedStaticMiddleware"

@@ -1,7 +1,9 @@
 """An installation of the benchmark's own, all on loopback, and gone afterwards."""
 
 import json
+import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -58,11 +60,19 @@ def installed(*, processes: int, people: int, embedded: bool) -> Iterator[Instal
         for number in range(processes):
             log = folder / f"server-{number}.log"
             command = [*servers.VOYAGER, "serve", "--port", "0"]
-            process = stack.enter_context(servers.running(command, log, **environment))
+            process = stack.enter_context(servers.running([*_on_core(number), *command], log, **environment))
             made.urls.append(servers.wait_for(lambda log=log: _address_in(log), process, log))
             made.servers.append(psutil.Process(process.pid))
             made.logs.append(log)
         yield made
+
+
+def _on_core(number: int) -> list[str]:
+    """A core for each server, as docs/deploying/scaling.md advises."""
+    if not shutil.which("taskset"):
+        return []
+    cores = sorted(os.sched_getaffinity(0))
+    return ["taskset", "--cpu-list", str(cores[number % len(cores)])]
 
 
 def _address_in(log: Path) -> str | None:

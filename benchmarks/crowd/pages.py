@@ -19,7 +19,7 @@ from benchmarks.crowd.checking import Following
 
 OPENED_AT_ONCE = 20
 PATIENCE_SECONDS = 60
-OVERRUN = 1.25  # times the turns asked for, past which sending waits for a server that has fallen behind
+OVERRUN = 1.7  # times the turns asked for, past which sending waits for a server that has fallen behind
 
 
 @dataclass

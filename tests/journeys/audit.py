@@ -2,7 +2,8 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.journeys.conftest import PHONE, THOROUGH
+from tests.conftest import THOROUGH
+from tests.journeys.conftest import PHONE
 from tests.journeys.steps import fits
 
 _AXE = Axe().axe_script

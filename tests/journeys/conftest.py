@@ -11,13 +11,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.conftest import PASSWORD
+from tests.conftest import PASSWORD, THOROUGH
 from tests.servers import serving
 
 WIDE = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
-# A second size or colour scheme doubles a journey's time, so only a thorough run, such as CI's, has them.
-THOROUGH = bool(os.environ.get("VOYAGER_TEST_THOROUGH"))
 
 
 def each_size(*, usually):

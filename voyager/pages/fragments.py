@@ -11,7 +11,7 @@ from django.template.base import FilterExpression
 
 # Held in this process alone, and briefly, because a place's details may not be stored.
 HELD_SECONDS = 10 * 60
-MAX_HELD_CHARS = 5_000_000  # about fifty trips of a week
+MAX_HELD_CHARS = 3_000_000  # about thirty trips of a week
 
 
 class Held:
