@@ -18,7 +18,7 @@ from benchmarks.crowd import model
 from benchmarks.crowd.checking import Following
 
 OPENED_AT_ONCE = 20
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 120
 OVERRUN = 1.7  # times the turns asked for, past which sending waits for a server that has fallen behind
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from providers.geo import Position
-from providers.offers import FlightOffer
 from providers.places import Place
 from trips.planning.plan import Endpoint, Item, Kind, Plan, Stop
 from trips.planning.schedule.clock import HOUR, MINUTE, instant
@@ -181,8 +180,8 @@ def margin_before(leg: Item) -> int:
     """Minutes to allow at the airport or the station."""
     if leg.kind is not Kind.FLIGHT:
         return _STATION_MARGIN
-    if isinstance(leg.offer, FlightOffer):
-        segments = leg.offer.journeys[leg.journey].segments
+    if leg.flown:
+        segments = leg.flown.segments
         if len({end.country for segment in segments for end in (segment.origin, segment.destination)}) == 1:
             return _DOMESTIC_MARGIN
     return _INTERNATIONAL_MARGIN
