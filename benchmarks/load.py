@@ -1,7 +1,7 @@
 """Many open trip pages and many turns at once, over real WebSockets, against servers that this starts itself.
 
 Every page is a signed-in person with a planned week, and one trip in four has a second member watching. Each
-turn is Claude's stand-in at 40 words a second: a sentence, a search of sample data with its card, and 300
+turn is Claude's stand-in, at `--pace`: a sentence, a search of sample data with its card, and 300
 words. First feedback is the time from sending to the frame that shows the turn on the sender's page.
 
 After one round to warm up, sends are spread so as to keep `--turns` replies streaming for `--minutes`. Then
@@ -54,7 +54,7 @@ async def drive(installation: Installation, crowd: Crowd, turns: int, seconds: f
         run.opening_seconds = monotonic() - began
         warming = await crowd.all_at_once(min(turns, WARMING_TURNS * len(installation.urls)))
 
-        ramp, spent = model.STREAMING_SECONDS + 2, _cpu_seconds(installation)["Voyager"]
+        ramp, spent = crowd.pace.turn_seconds + 1, _cpu_seconds(installation)["Voyager"]
         steady = asyncio.create_task(crowd.steadily(turns, ramp + seconds))
         await asyncio.sleep(ramp)
         run.full_from, before = monotonic(), _cpu_seconds(installation)
@@ -109,7 +109,7 @@ class Report:
             print(f"    {times} of {what[:200]}")
 
 
-def _report_load(report: Report, run: Run, turns: int) -> None:
+def _report_load(report: Report, run: Run, turns: int, pace: model.Pace) -> None:
     seconds = run.full_until - run.full_from
     rate = sum(run.full_from <= each.sent_at < run.full_until for each in run.steady) / seconds
     report.figure("Sends", f"{rate:.1f} a second for {seconds:.0f} s, from {turns} lanes at random offsets")
@@ -126,9 +126,11 @@ def _report_load(report: Report, run: Run, turns: int) -> None:
     streaming, counted = at_once([(page.began_at, page.whole_at) for _, page in own])
     report.figure("  between first word and last", counted, str(turns), met=streaming >= turns)
     lengths = [((page.ended_at or math.inf) - sent_at) * 1000 for sent_at, page in own]
-    report.figure("A turn's length", f"{_spread(lengths)}, of which the model's is {model.TURN_MS} ms")
+    report.figure("A turn's length", f"{_spread(lengths)}, of which the model's is {pace.turn_seconds:.1f} s")
     silences = [page.longest_silence * 1000 for each in run.steady for page in each.pages]
-    report.figure("A reply's longest pause", f"{_spread(silences)}, of which the model's is 1200 ms")
+    report.figure(
+        "A reply's longest pause", f"{_spread(silences)}, of which the model's is {pace.pause_seconds:.1f} s"
+    )
     report.figure("Cores used", ", ".join(f"{name} {cores:.2f}" for name, cores in run.cores.items()))
     report.figure("Voyager's CPU time", f"{run.cpu_seconds_a_turn * 1000:.0f} ms a turn")
 
@@ -178,6 +180,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--processes", type=int, default=2, help="Default 2.")
     parser.add_argument("--sockets", type=int, help="Default 1000, or 100 if embedded.")
     parser.add_argument("--turns", type=int, help="Default 100, or 20 if embedded.")
+    parser.add_argument("--pace", type=float, default=40, help="The model's words a second. Default 40.")
     parser.add_argument("--minutes", type=float, default=1, help="At full load. Default 1, at most 60.")
     options = parser.parse_args()
     sockets, turns = (100, 20) if options.embedded else (1000, 100)
@@ -185,24 +188,30 @@ def _options() -> argparse.Namespace:
     options.processes = 1 if options.embedded else options.processes
     if not 0.2 <= options.minutes <= 60:
         parser.error("--minutes is from 0.2 to 60.")
+    if not 5 <= options.pace <= 200:
+        parser.error("--pace is from 5 to 200.")
     if options.processes < 1 or not 2 <= 2 * options.turns <= options.sockets:
         parser.error("It takes a process, a turn, and at least two sockets for each turn.")
     return options
 
 
 def main() -> int:
-    options, crowd, report = _options(), Crowd(), Report()
+    options = _options()
+    pace = model.Pace(options.pace)
+    crowd, report = Crowd(pace), Report()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped either way
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 4 * options.sockets + 1024), most_files))
-    with installed(processes=options.processes, people=options.sockets, embedded=options.embedded) as made:
+    with installed(
+        processes=options.processes, people=options.sockets, embedded=options.embedded, pace=pace
+    ) as made:
         run = asyncio.run(drive(made, crowd, options.turns, options.minutes * 60))
         complaints, log = made.complaints(), made.log()
 
     where = "one embedded process" if options.embedded else f"{options.processes} on PostgreSQL and Redis"
     report.figure("Servers", f"{where}, with {psutil.cpu_count()} cores for everything")
     report.figure("Open sockets", f"{len(crowd.pages)}, opened and drawn in {run.opening_seconds:.1f} s")
-    _report_load(report, run, options.turns)
+    _report_load(report, run, options.turns, pace)
     _report_feedback(report, run, judged=not options.embedded)
     _report_memory(report, run)
     followed = [page for each in run.everything for page in each.pages]

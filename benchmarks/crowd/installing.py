@@ -38,11 +38,11 @@ class Installation:
 
 
 @contextmanager
-def installed(*, processes: int, people: int, embedded: bool) -> Iterator[Installation]:
+def installed(*, processes: int, people: int, embedded: bool, pace: model.Pace) -> Iterator[Installation]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="voyager-load-")))
         isolate_environment(str(folder))
-        made = Installation(stack.enter_context(model.serving()))
+        made = Installation(stack.enter_context(model.serving(pace)))
         made.services["Claude's stand-in"] = psutil.Process(made.claude.pid)
         environment = made.claude.environment | _CAPS
         if not embedded:

@@ -11,14 +11,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
 from tests.standins.claude import ClaudeStandIn, Reply, call, results_in
 
-WORDS_A_SECOND = 40
 WORDS_AN_EVENT = 4  # recorded replies of the real API have up to nine
-EVENT_SECONDS = WORDS_AN_EVENT / WORDS_A_SECOND
 OPENING = "Let me look at what there is for your dates, and compare."
 _SENTENCE_WORDS = 12
 _PARAGRAPHS = (
@@ -34,13 +33,34 @@ _WORDS = sum(shape.count("{}") for shape in _PARAGRAPHS) * _SENTENCE_WORDS + len
 )
 _EVENTS_BETWEEN = 11  # from the opening's last word to the next: the call, and the second request's thinking
 _EVENTS_AROUND = 10  # before the first word, and after the last
-STREAMING_SECONDS = (_WORDS // WORDS_AN_EVENT + _EVENTS_BETWEEN) * EVENT_SECONDS
-TURN_MS = round((STREAMING_SECONDS + _EVENTS_AROUND * EVENT_SECONDS) * 1000)
 _VOCABULARY = re.findall(
     r"\w+",
     "morning market harbour quiet walk near old town with a view of the river and then lunch garden museum "
     "evening tram early later square terrace shorter route hill bridge gallery coffee lane easy from station",
 )
+
+
+@dataclass(frozen=True)
+class Pace:
+    """A slower model keeps as many replies streaming with fewer new turns a second."""
+
+    words_a_second: float
+
+    @property
+    def event_seconds(self) -> float:
+        return WORDS_AN_EVENT / self.words_a_second
+
+    @property
+    def streaming_seconds(self) -> float:
+        return (_WORDS // WORDS_AN_EVENT + _EVENTS_BETWEEN) * self.event_seconds
+
+    @property
+    def turn_seconds(self) -> float:
+        return self.streaming_seconds + _EVENTS_AROUND * self.event_seconds
+
+    @property
+    def pause_seconds(self) -> float:
+        return (_EVENTS_BETWEEN + 1) * self.event_seconds
 
 
 def departure() -> date:
@@ -70,18 +90,18 @@ def _search(number: int) -> dict[str, Any]:
     return searches[number % len(searches)]
 
 
-def _answer(body: dict[str, Any]) -> Reply:
+def _answer(pace: Pace, body: dict[str, Any]) -> Reply:
     results = results_in(body)
     asked = body["messages"][-3 if results else -1]["content"][-1]["text"]
     number = int(asked.split()[-1])
     parts = [reply(number)] if results else [OPENING, _search(number)]
-    return Reply(*parts, pause=EVENT_SECONDS)
+    return Reply(*parts, pause=pace.event_seconds)
 
 
 class _Paced(ClaudeStandIn):
-    def __init__(self) -> None:
+    def __init__(self, pace: Pace) -> None:
         super().__init__()
-        self.always = _answer
+        self.always = partial(_answer, pace)
         self.requests, self.usages = deque(maxlen=0), deque(maxlen=0)
         self._server.socket.listen(1024)
 
@@ -104,10 +124,10 @@ class Model:
 
 
 @contextmanager
-def serving() -> Iterator[Model]:
+def serving(pace: Pace) -> Iterator[Model]:
     """In a process of its own, so that it doesn't delay the pages that are being timed."""
     pipe, theirs = multiprocessing.Pipe()
-    process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,), daemon=True)
+    process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs, pace), daemon=True)
     process.start()
     theirs.close()
     try:
@@ -121,8 +141,8 @@ def serving() -> Iterator[Model]:
         process.join()
 
 
-def _serve(pipe: Connection) -> None:
-    with _Paced() as claude:
+def _serve(pipe: Connection, pace: Pace) -> None:
+    with _Paced(pace) as claude:
         pipe.send(claude.environment)
         pipe.recv()
         pipe.send(claude.rejections)

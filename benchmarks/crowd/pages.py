@@ -64,7 +64,8 @@ class Page:
 class Crowd:
     """Trips take turns to send. A trip's second member watches from another process, where there is one."""
 
-    def __init__(self) -> None:
+    def __init__(self, pace: model.Pace) -> None:
+        self.pace = pace
         self.errors: Counter[str] = Counter()
         self.pages: list[Page] = []
         self._idle: deque[list[Page]] = deque()
@@ -118,9 +119,9 @@ class Crowd:
                 await room.acquire()
                 sent.append(asyncio.create_task(self._exchange()))
                 sent[-1].add_done_callback(lambda _: room.release())
-                due = max(due + model.STREAMING_SECONDS, monotonic())
+                due = max(due + self.pace.streaming_seconds, monotonic())
 
-        starts = [monotonic() + self._dice.uniform(0, model.STREAMING_SECONDS) for _ in range(turns)]
+        starts = [monotonic() + self._dice.uniform(0, self.pace.streaming_seconds) for _ in range(turns)]
         await asyncio.gather(*map(lane, starts))
         return await asyncio.gather(*sent)
 
