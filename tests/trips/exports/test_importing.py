@@ -164,3 +164,11 @@ def test_imports_need_a_file_and_are_limited(client, user):
     for _ in range(IMPORTS_A_MINUTE):
         upload(client, b"{}")
     assert "files a minute" in upload(client, encoded(bare())).text
+
+
+def test_an_overnight_journey_need_not_say_where_it_goes(client, user):
+    night = {"kind": "ground", "title": "Sleeper", "start": "2027-05-09T21:00", "end": "2027-05-10T08:00"}
+    stop = {"name": "Barcelona", "country": "ES", "arrive": "2027-05-10", "depart": "2027-05-12"}
+    client.force_login(user)
+    page = upload(client, encoded({"format": 1, "stops": [stop], "items": [night]}))
+    assert "Arrive at your destination" in page.text
