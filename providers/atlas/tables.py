@@ -16,7 +16,7 @@ _loading = Lock()
 
 @cache
 def _read(table: str) -> bytes:
-    """Left whole, because a string for each line would take three times the memory."""
+    """Left whole, because a string for each line takes much more memory."""
     return gzip.decompress((EXTRACT / f"{table}.tsv.gz").read_bytes())
 
 

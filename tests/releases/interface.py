@@ -6,9 +6,9 @@ from pkgutil import iter_modules
 from unittest.mock import patch
 
 from django.core.management import BaseCommand, get_commands, load_command_class
-from django.urls import URLResolver, get_resolver
 
 import voyager.settings
+from tests.permissions import trying
 from voyager import celery, environment, urls
 
 PACKAGES = ("voyager", "agent", "trips", "providers")
@@ -37,7 +37,12 @@ def settings():
 
 
 def routes():
-    return set(_routes([*get_resolver().url_patterns, *urls.websocket_urlpatterns], "/"))
+    """Voyager's own, with a star for each parameter."""
+    return {
+        "/" + re.sub(r"[$^]", "", _PARAMETER.sub("*", route.path))
+        for route in (*trying.routes(), *trying.routes(urls.websocket_urlpatterns))
+        if not route.name.startswith("admin:") and not route.module.startswith("allauth")
+    }
 
 
 def jobs():
@@ -48,13 +53,3 @@ def jobs():
 
 def _flags(command):
     return set(command.create_parser("voyager", "")._option_string_actions)
-
-
-def _routes(patterns, prefix):
-    for each in patterns:
-        route = prefix + _PARAMETER.sub("*", str(each.pattern)).strip("^$")
-        if not isinstance(each, URLResolver):
-            if not each.callback.__module__.startswith("allauth"):
-                yield route
-        elif each.namespace != "admin":
-            yield from _routes(each.url_patterns, route)
