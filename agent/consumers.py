@@ -27,7 +27,7 @@ from agent.faults import log_fault
 from agent.lease import TURN_CHANGED
 from agent.models import Turn
 from agent.storable import storable_json
-from agent.threads import for_page
+from agent.threads import for_page, on_the_loop
 from trips import events
 from trips.access import Access
 from trips.accounts import limits
@@ -60,6 +60,7 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._painter: asyncio.Task[None] | None = None
         self._backlog, self._drawing, self._wake = Backlog(everything=True), Drawing(), asyncio.Event()
         self._last_event = 0
+        self._grounds: Grounds | None = None
         self._awaited = False  # the next drawing shows what this page has just done
         # First, since a browser can't read the code of a refused handshake, and one kept waiting times out.
         await self.accept()
@@ -78,23 +79,11 @@ class TripConsumer(AsyncWebsocketConsumer):
             await self.channel_layer.group_discard(self._group, self.channel_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        self._awaited = True
-        try:
-            turn = await for_page(partial(self._act, text_data or ""), awaited=True)
-        except (SignedOut, Http404) as error:
-            await self._close_for(error)
-        except turns.Refused as refusal:
-            await self._answer(str(refusal))
-        except OperationalError as error:
-            log_fault(logger, "A frame", error)
-            await self._answer("Voyager can't reach its database just now. Try again in a moment.")
-        except Exception as error:
-            log_fault(logger, "A frame", error)
-            await self._answer("Something went wrong in Voyager. Try again.")
-        else:
-            if turn:
-                turns.launch(turn)
-            await self._answer()
+        async with events.held_back(self._trip_id) as own_events:
+            await self._obey(text_data or "")
+            for event in own_events:
+                self._awaited = True
+                await self.trip_event(event)
 
     async def trip_event(self, event: dict[str, Any]) -> None:
         number, backlog = event["number"], self._backlog
@@ -119,9 +108,27 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._backlog.everything = True
         self._wake.set()
 
+    async def _obey(self, text: str) -> None:
+        try:
+            turn = await for_page(partial(self._act, text), awaited=True)
+        except (SignedOut, Http404) as error:
+            await self._close_for(error)
+        except turns.Refused as refusal:
+            await self._answer(str(refusal))
+        except OperationalError as error:
+            log_fault(logger, "A frame", error)
+            await self._answer("Voyager can't reach its database just now. Try again in a moment.")
+        except Exception as error:
+            log_fault(logger, "A frame", error)
+            await self._answer("Something went wrong in Voyager. Try again.")
+        else:
+            if turn:
+                turns.launch(turn)
+            await self._answer()
+
     def _access(self) -> Access:
         session_key = self.scope["session"].session_key or ""
-        access = admit(session_key, self._trip_id)
+        access = admit(session_key, self._trip_id, self._grounds)
         self._grounds = Grounds.of(session_key, access)
         return access
 
@@ -166,8 +173,9 @@ class TripConsumer(AsyncWebsocketConsumer):
             await self._close_for(error)
 
     async def _fragments(self, backlog: Backlog) -> list[str]:
-        if self._drawing.is_quick(backlog) and await still_stand(self._grounds):
-            return list(self._drawing.words(backlog))
+        if self._grounds and self._drawing.is_quick(backlog) and await still_stand(self._grounds):
+            async with on_the_loop():
+                return list(self._drawing.words(backlog))
         awaited, self._awaited = self._awaited, False
         drawn_at, fragments = await for_page(partial(self._draw, backlog), awaited=awaited)
         if backlog.everything:

@@ -99,7 +99,7 @@ class Drawing:
     def _surroundings(self, reading: Reading, backlog: Backlog) -> Iterator[str]:
         if backlog.trip:
             yield self._head(reading)
-            yield _prompts(reading, transcript.shown_to(reading.access).first())
+            yield _prompts(reading, next(iter(transcript.latest_turns(reading.access, 1)), None))
         yield from self.words(backlog)
 
     def _conversation(self, reading: Reading, backlog: Backlog, page: transcript.Page) -> Iterator[str]:
@@ -131,7 +131,7 @@ class Drawing:
         """With the one before a new turn, to take away its Retry."""
         if not backlog.turn_ids:
             return None
-        recent = list(transcript.turns_of(reading)[: len(backlog.turn_ids) + 1])[::-1]
+        recent = transcript.latest_turns(reading.access, len(backlog.turn_ids) + 1)[::-1]
         latest = recent[-1] if recent else None
         if latest and backlog.turn_ids == {latest.pk}:
             missed_words = backlog.overdue and latest.reply != self._reply.text
@@ -164,10 +164,10 @@ class Drawing:
 
 def _standing(turn: Turn) -> tuple[object, ...]:
     """It and its calls as they were loaded, but for what changes with no event."""
-    quiet = ("lease_until", "reply") if turn.is_running else ()
+    quiet = ("trail", "lease_until", "reply") if turn.is_running else ("trail",)
     return tuple(
         [value for name, value in vars(row).items() if not name.startswith("_") and name not in quiet]
-        for row in (turn, *turn.tool_calls.all())
+        for row in (turn, *turn.trail)
     )
 
 

@@ -12,7 +12,7 @@ from agent import guardrail
 from agent.engines.base import ToolReply
 from agent.models import ToolCall, Turn
 from agent.privacy.purging import purge_after
-from trips import events
+from trips import events, precompiled
 from trips.locking import locked
 
 TURN_CHANGED = "turn"
@@ -33,8 +33,8 @@ class Lease:
     def of(cls, turn: Turn) -> "Lease":
         return cls(turn.trip_id, turn.pk, turn.attempt)
 
-    def renew(self, **fields: str) -> None:
-        if not self._turn().filter(stop_requested=False).update(lease_until=new_term(), **fields):
+    def renew(self, *, reply: str | None = None) -> None:
+        if not _renewal(self.turn_id, self.attempt, new_term(), reply):
             raise LeaseLost
 
     @contextmanager
@@ -63,7 +63,9 @@ class Lease:
         if reply is not None:
             fields["reply"] = reply
         with locked(self.trip_id):
-            if self._turn().update(status=status, finished_at=timezone.now(), **fields):
+            if _running(self.turn_id, self.attempt).update(
+                status=status, finished_at=timezone.now(), **fields
+            ):
                 guardrail.record(self.turn_id, problems)
                 purge_after(self.turn_id)
                 ToolCall.objects.filter(turn_id=self.turn_id, status=ToolCall.Status.RUNNING).update(
@@ -71,9 +73,16 @@ class Lease:
                 )
                 self.announce()
 
-    def _turn(self) -> QuerySet[Turn]:
-        return Turn.objects.filter(pk=self.turn_id, attempt=self.attempt, status=Turn.Status.RUNNING)
-
 
 def new_term() -> datetime:
     return timezone.now() + TERM
+
+
+def _running(turn_id: int, attempt: int) -> QuerySet[Turn]:
+    return Turn.objects.filter(pk=turn_id, attempt=attempt, status=Turn.Status.RUNNING)
+
+
+@precompiled.update
+def _renewal(turn_id: int, attempt: int, until: datetime, reply: str | None) -> precompiled.Change:
+    saved = {} if reply is None else {"reply": reply}
+    return _running(turn_id, attempt).filter(stop_requested=False), {"lease_until": until, **saved}

@@ -3,7 +3,9 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
+from trips import precompiled
 from trips.models import Trip
 
 
@@ -70,6 +72,11 @@ class Turn(models.Model):
         """Its author can retry such a turn for as long as it is the trip's last."""
         return self.status not in (self.Status.RUNNING, self.Status.DONE)
 
+    @cached_property
+    def trail(self) -> list["ToolCall"]:
+        """Its calls, as a page shows them."""
+        return _trail_of(self.pk)
+
     @property
     def answer(self) -> str:
         return "\n\n".join(part for part in (self.reply, self.correction, self.notice) if part)
@@ -105,6 +112,15 @@ class ToolCall(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+def trails() -> models.QuerySet[ToolCall]:
+    return ToolCall.objects.defer("arguments", "result")
+
+
+@precompiled.select
+def _trail_of(turn_id: int) -> models.QuerySet[ToolCall]:
+    return trails().filter(turn=turn_id)
 
 
 class Correction(models.Model):

@@ -64,6 +64,11 @@ async def for_page(work: Callable[[], T], *, awaited: bool = False) -> T:
     return await _on(_PAGES, work, _queues().awaited() if awaited else _queues().general())
 
 
+def on_the_loop() -> AbstractAsyncContextManager[None]:
+    """For a little work that many tasks have at once. Sockets are heard between one and the next."""
+    return _queues().in_turn()
+
+
 async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], place: AbstractAsyncContextManager[None]) -> T:
     async def run() -> T:
         async with place:
@@ -81,15 +86,22 @@ async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], place: AbstractAs
 class _Queues:
     def __init__(self) -> None:
         self._general, self._awaited = asyncio.Semaphore(PLACES), asyncio.Semaphore(PLACES)
+        self._loop = asyncio.Lock()
         self._people_waiting = 0
 
     @asynccontextmanager
     async def general(self) -> AsyncIterator[None]:
         await self._general.acquire()
-        until = monotonic() + GIVE_WAY_SECONDS
-        while self._people_waiting and monotonic() < until:
-            await asyncio.sleep(0.01)
+        await self._give_way(monotonic() + GIVE_WAY_SECONDS)
         with _holding(self._general):
+            yield
+
+    @asynccontextmanager
+    async def in_turn(self) -> AsyncIterator[None]:
+        until = monotonic() + GIVE_WAY_SECONDS
+        async with self._loop:
+            await asyncio.sleep(0)
+            await self._give_way(until)
             yield
 
     @asynccontextmanager
@@ -101,6 +113,10 @@ class _Queues:
                 yield
         finally:
             asyncio.get_running_loop().call_later(FOLLOW_UP_SECONDS, self._one_served)
+
+    async def _give_way(self, until: float) -> None:
+        while self._people_waiting and monotonic() < until:
+            await asyncio.sleep(0.01)
 
     def _one_served(self) -> None:
         self._people_waiting -= 1

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from agent import markdown, turns
-from agent.models import ToolCall, Turn
+from agent.models import ToolCall, Turn, trails
 from providers import gateway
-from trips import notices
+from trips import notices, precompiled
 from trips.access import Access
 from trips.models import Notice
 from trips.planning.brief import Need
@@ -108,21 +108,27 @@ class Exchange:
         return total // timedelta(milliseconds=1)
 
 
-def shown_to(access: Access) -> QuerySet[Turn]:
-    """Newest first. What someone said while alone on the trip stays theirs."""
-    readable = Q(private=False) | Q(author=access.user)
-    return access.trip.turns.filter(readable).select_related("author").order_by("-pk")
+def latest_turns(access: Access, count: int) -> list[Turn]:
+    """Newest first."""
+    return _latest(access.trip.pk, access.user.pk, count=count)
 
 
-def turns_of(reading: Reading) -> QuerySet[Turn]:
-    calls = ToolCall.objects.defer("arguments", "result")
-    return shown_to(reading.access).prefetch_related(Prefetch("tool_calls", calls))
+@precompiled.select
+def _latest(trip_id: str, user_id: int, *, count: int) -> QuerySet[Turn]:
+    return _shown_to(trip_id, user_id)[:count]
+
+
+def _shown_to(trip_id: str, user_id: int) -> QuerySet[Turn]:
+    """What someone said while alone on the trip stays theirs."""
+    readable = Q(private=False) | Q(author=user_id)
+    return Turn.objects.filter(readable, trip=trip_id).select_related("author").order_by("-pk")
 
 
 def page_of(reading: Reading, last: int | None = None) -> Page:
     """Back from the order `last`, or from the present, until there are enough turns or enough notices."""
     until = {} if last is None else {"created_at__lte": _EPOCH + min(last, _LAST_ORDER) * _TICK}
-    said = list(turns_of(reading).filter(**until)[: TURNS_A_PAGE + 1])
+    shown = _shown_to(reading.trip.pk, reading.access.user.pk).filter(**until)
+    said = list(shown.prefetch_related(Prefetch("tool_calls", trails(), "trail"))[: TURNS_A_PAGE + 1])
     posted = list(notices.shown_to(reading.access).filter(**until)[: NOTICES_A_PAGE + 1])
     spare: list[Turn | Notice] = [*said[TURNS_A_PAGE:], *posted[NOTICES_A_PAGE:]]
     earlier = max(map(Place.of, spare), default=None)
@@ -202,7 +208,7 @@ def _follow_ups(plan: Plan) -> Iterator[str]:
 
 
 def _steps_of(turn: Turn) -> list[Step]:
-    calls = list(turn.tool_calls.all())
+    calls = turn.trail
     top = [Step(call) for call in calls if not call.parent_id][-STEPS_SHOWN:]
     steps = {step.call.pk: step for step in top}
     for call in [call for call in calls if call.parent_id][-STEPS_SHOWN:]:
@@ -213,7 +219,7 @@ def _steps_of(turn: Turn) -> list[Step]:
 
 
 def _cards_of(turn: Turn) -> list[tuple[str, str]]:
-    found = dict.fromkeys((card["kind"], card["id"]) for call in turn.tool_calls.all() for card in call.cards)
+    found = dict.fromkeys((card["kind"], card["id"]) for call in turn.trail for card in call.cards)
     return sorted(found, key=lambda card: list(cards.KINDS).index(card[0]))[:STEPS_SHOWN]
 
 

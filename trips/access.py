@@ -2,22 +2,19 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast
 from django.http import Http404
 
+from trips import precompiled
 from trips.accounts.models import User
 from trips.models import Trip
 from trips.planning.plan import Plan
 from trips.searches import payer_for
 from trips.sharing.models import Membership
-
-_MEMBERS = Membership.objects.filter(trip=OuterRef("pk"))
-_TRIPS = Trip.objects.defer("document").annotate(
-    document_text=Cast("document", TextField()), is_shared=Exists(_MEMBERS)
-)
 
 
 class Role(IntEnum):
@@ -61,8 +58,7 @@ def people_on(trip: Trip) -> list[User]:
 
 def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     """A stranger gets 404, and so can't tell that the trip exists; too weak a role gets 403."""
-    trips = _TRIPS.annotate(joined_as=Subquery(_MEMBERS.filter(user=user).values("role")[:1]))
-    trip = trips.filter(pk=trip_id).first() if user.is_active else None
+    trip = next(iter(_trip_for(trip_id, user.pk)), None) if user.is_active else None
     if trip is None or not (trip.owner_id == user.pk or trip.joined_as):
         raise Http404("No such trip.")
     trip.payer, trip.opened_by = payer_for(user.pk), user.pk
@@ -70,6 +66,17 @@ def access_trip(user: User, trip_id: str, role: Role = Role.VIEWER) -> Access:
     access = Access(trip, user, held, trip.is_shared)
     access.require(role)
     return access
+
+
+@precompiled.select
+def _trip_for(trip_id: str, user_id: int) -> QuerySet[Any]:
+    members = Membership.objects.filter(trip=OuterRef("pk"))
+    trips = Trip.objects.filter(pk=trip_id).defer("document")
+    return trips.annotate(
+        document_text=Cast("document", TextField()),
+        is_shared=Exists(members),
+        joined_as=Subquery(members.filter(user=user_id).values("role")[:1]),
+    )
 
 
 def plan_by_public_link(token: str) -> Plan:

@@ -1,8 +1,9 @@
 """What every part of the page is drawn from."""
 
+from datetime import datetime
 from typing import Any, cast
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -10,11 +11,11 @@ from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from providers import quota
-from trips import previews
+from trips import precompiled, previews
 from trips.access import Access, Role, access_trip
 from trips.accounts.models import User
 from trips.bookings.models import Proposal
-from trips.models import Preview, Revision
+from trips.models import Listing, Preview, Revision
 from trips.planning import words
 from trips.planning.budget import Budget, budget_of
 from trips.planning.checks import check
@@ -52,9 +53,8 @@ class Reading:
     @cached_property
     def version(self) -> str:
         """Differs whenever a panel or a card may look different."""
-        offered = self.trip.previews.aggregate(all=Count("pk"), open=Count("pk", filter=Q(status="open")))
-        listed = self.trip.listings.aggregate(last=Max("pk"))["last"] or 0
-        return f"{self.trip.last_change}.{offered['all']}.{offered['open']}.{listed}"
+        [(offered, still_open)], [(listed,)] = _previews_offered(self.trip.pk), _last_listing(self.trip.pk)
+        return f"{self.trip.last_change}.{offered}.{still_open}.{listed or 0}"
 
     @cached_property
     def budget(self) -> Budget:
@@ -84,9 +84,7 @@ class Reading:
     @cached_property
     def pending(self) -> list[Proposal]:
         """The reader's proposals that wait for them, or for the seller."""
-        waiting = Q(status__in=Proposal.UNDECIDED, expires_at__gt=timezone.now())
-        own = Proposal.objects.filter(trip=self.trip, traveller=self.access.user).select_related("booking")
-        return list(own.filter(waiting | Q(status=Proposal.Status.CONFIRMING)))
+        return _pending(self.trip.pk, self.access.user.pk, timezone.now())
 
     @property
     def to_approve(self) -> int:
@@ -122,5 +120,28 @@ class Reading:
 
     @cached_property
     def can_undo(self) -> bool:
-        latest = self.trip.revisions.filter(number=self.trip.revision, number__gt=0, author=self.access.user)
-        return self.access.can_edit and latest.exclude(restores=0).exclude(via=Revision.Via.BOOKING).exists()
+        return self.access.can_edit and bool(_undoable(self.trip.pk, self.trip.revision, self.access.user.pk))
+
+
+@precompiled.select
+def _previews_offered(trip_id: str) -> precompiled.Totals:
+    offered = Preview.objects.filter(trip=trip_id)
+    return precompiled.totals(offered, Count("pk"), Count("pk", filter=Q(status=Preview.Status.OPEN)))
+
+
+@precompiled.select
+def _last_listing(trip_id: str) -> precompiled.Totals:
+    return precompiled.totals(Listing.objects.filter(trip=trip_id), Max("pk"))
+
+
+@precompiled.select
+def _pending(trip_id: str, user_id: int, now: datetime) -> QuerySet[Proposal]:
+    waiting = Q(status__in=Proposal.UNDECIDED, expires_at__gt=now)
+    own = Proposal.objects.filter(trip=trip_id, traveller=user_id).select_related("booking")
+    return own.filter(waiting | Q(status=Proposal.Status.CONFIRMING))
+
+
+@precompiled.select
+def _undoable(trip_id: str, number: int, user_id: int) -> QuerySet[Revision]:
+    own = Revision.objects.filter(trip=trip_id, number=number, number__gt=0, author=user_id)
+    return own.exclude(restores=0).exclude(via=Revision.Via.BOOKING).only("pk")

@@ -38,9 +38,7 @@ def warm_up() -> None:
     holidays.country_holidays("FR")
     rendering.preload()
     if settings.ANTHROPIC_API_KEY:
-        # In a turn's order: threads that enter the SDK by different modules break each other's import.
         importlib.import_module("agent.engines.claude.api")
-        importlib.import_module("anthropic.resources.messages")
     collector.settle()
 
 

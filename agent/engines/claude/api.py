@@ -1,18 +1,18 @@
 """The only module that touches the SDK. It takes over a second to import, so that is done in a thread."""
 
 import re
-import ssl
 from collections.abc import AsyncGenerator, Callable
-from functools import cache
 from typing import Any
 
 import anthropic
 import httpx2
+from anthropic.lib.streaming import AsyncMessageStreamManager
+from anthropic.types import Message, RawMessageStreamEvent
 from django.conf import settings
+from pydantic_core import to_json
 
 from agent.engines.claude import web_search
 from agent.engines.claude.calls import Block, Call, Failure, Remedy
-from agent.threads import slowly
 
 DEFAULT_BASE_URL = "https://api.anthropic.com"
 
@@ -21,6 +21,7 @@ CUT_OFF = "Claude's answer was cut off."
 NO_CREDIT = "This server's Claude account has run out of credit or reached its spending limit."
 TOO_LONG = "This conversation is too long for Claude."
 
+_TLS = httpx2.create_ssl_context()  # reading the certificates can take 45 ms
 _OF_SEARCHES = (web_search.CALL, web_search.RESULT)
 _BY_STATUS = {
     401: "Claude didn't accept this server's API key. Whoever runs Voyager should check ANTHROPIC_API_KEY.",
@@ -39,7 +40,7 @@ async def stream(
     Raises `Failure` unless the reply is whole. `before_search` may raise one to hang up.
     """
     try:
-        async with await slowly(_client) as client, client.messages.stream(**request) as events:
+        async with _client() as client, _events(client, request) as events:
             async for event in events:
                 if event.type in ("message_start", "message_delta"):
                     call.usage = events.current_message_snapshot.usage.to_dict()
@@ -78,19 +79,24 @@ def _failure(error: Exception, call: Call) -> Failure:
 
 def _client() -> anthropic.AsyncAnthropic:
     # Both are explicit, or the SDK would look for a key and an address of its own.
-    client = anthropic.AsyncAnthropic(
+    return anthropic.AsyncAnthropic(
         api_key=settings.ANTHROPIC_API_KEY,
         base_url=settings.ANTHROPIC_BASE_URL or DEFAULT_BASE_URL,
-        http_client=anthropic.DefaultAsyncHttpxClient(verify=_tls()),
+        http_client=anthropic.DefaultAsyncHttpxClient(verify=_TLS),
     )
-    client.messages  # noqa: B018 (first use imports much of the SDK)
-    return client
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    """Making one can take 45 ms, to read the certificates, and each request has a client of its own."""
-    return httpx2.create_ssl_context()
+def _events(client: anthropic.AsyncAnthropic, request: dict[str, Any]) -> AsyncMessageStreamManager[None]:
+    """`messages.stream`, less its deep copy of the request, which would be held for as long as it streams."""
+    sending = client.post(
+        "/v1/messages",
+        content=to_json(request | {"stream": True}),
+        options={"headers": {"Content-Type": "application/json"}},
+        cast_to=Message,
+        stream=True,
+        stream_cls=anthropic.AsyncStream[RawMessageStreamEvent],
+    )
+    return AsyncMessageStreamManager(sending)
 
 
 def _refused(error: anthropic.APIStatusError) -> Failure:

@@ -93,9 +93,7 @@ class ClaudeEngine:
                 await self._get_past(failure)
                 continue
             said += heard
-            await quickly(self._searches.keep_citations, call.content)
-            if content := blocks.replayable(call.content):
-                await quickly(self._history.add, "assistant", content)
+            await quickly(self._keep, call.content)
             if call.stop_reason not in _PAUSED:
                 break
             self._count_pause()
@@ -117,10 +115,15 @@ class ClaudeEngine:
         import_module("agent.engines.claude.api")
         return history
 
+    def _keep(self, reply: Sequence[Block]) -> None:
+        self._searches.keep_citations(reply)
+        if content := blocks.replayable(reply):
+            self._history.add("assistant", content)
+
     async def _ask(self, call: Call, tools_allowed: bool) -> AsyncGenerator[str, None]:
         from agent.engines.claude import api
 
-        await quickly(require_room, self._context.turn_id)
+        await quickly(require_room, self._context.access.user.pk, self._context.turn_id)
         request = self._history.request() | {"max_tokens": self._max_tokens}
         if not tools_allowed:
             # The tools themselves have to stay: the thinking so far is signed over them.
