@@ -105,8 +105,7 @@ def describe_item(item: Item) -> str:
         name = name_of(item.offer) if item.offer else item.title
         return f"{name}, {words.span(item.first_day, item.last_day or item.first_day)}"
     text = f"{item.title} on {when_of(item)}"
-    if isinstance(item.offer, FlightOffer):
-        journey = item.offer.journeys[item.journey]
+    if isinstance(item.offer, FlightOffer) and (journey := item.flown):
         stops = words.count(journey.stops, "stop") if journey.stops else "nonstop"
         cabin = "" if item.offer.cabin == Cabin.ECONOMY else f", {words.label(item.offer.cabin)}"
         return f"{text} ({journey.segments[0].airline}, {stops}{cabin})"
