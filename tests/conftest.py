@@ -1,4 +1,3 @@
-import gc
 import os
 from pathlib import Path
 
@@ -6,7 +5,9 @@ import pytest
 from django.core.cache import cache
 from django.test import TransactionTestCase
 
+from tests.forking import ForkServer
 from tests.transactional import NewDatabase
+from voyager import collector
 
 PASSWORD = "lighthouse-at-dusk"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -23,8 +24,15 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """What is loaded by now lives for the whole run, so the garbage collector need not look at it again."""
-    gc.freeze()
+    collector.settle()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_processes():
+    with ForkServer() as forks, pytest.MonkeyPatch.context() as patch:
+        if not THOROUGH:
+            patch.setattr("tests.servers.start_process", forks.start_process)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,8 @@ import psycopg
 CHECKOUT = Path(__file__).resolve().parents[1]
 TEST_DATABASE_URL = os.environ.get("VOYAGER_TEST_DATABASE_URL", "")
 TEST_REDIS_URL = os.environ.get("VOYAGER_TEST_REDIS_URL", "")
-VOYAGER = [sys.executable, "-m", "tests.guarded", "voyager.cli"]
+GUARDED = [sys.executable, "-m", "tests.guarded"]
+VOYAGER = [*GUARDED, "voyager.cli"]
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,16 @@ def run_voyager(*arguments, **environment):
     )
 
 
+def start_process(command, log, environment):
+    with log.open("w") as output:
+        return subprocess.Popen(
+            command, env=environment, cwd=CHECKOUT, stdout=output, stderr=subprocess.STDOUT
+        )
+
+
 @contextmanager
 def running(command, log, **environment):
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            command, env=_environment(environment), cwd=CHECKOUT, stdout=output, stderr=subprocess.STDOUT
-        )
+    process = start_process(command, log, _environment(environment))
     try:
         yield process
     finally:

@@ -1,15 +1,15 @@
 """The product's settings, read from a clean environment and a scratch data folder."""
 
 import atexit
-import gc
 import os
 import shutil
 import tempfile
 from urllib.parse import urlsplit
 
 from tests.isolation import allow_only_loopback, isolate_environment
+from voyager import collector
 
-gc.set_threshold(100_000)
+collector.relax()
 
 _scratch = tempfile.mkdtemp(prefix="voyager-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)

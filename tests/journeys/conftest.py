@@ -5,13 +5,13 @@ browser lasts for one module, and a journey reaches its server only through page
 """
 
 import os
-import shutil
 import uuid
 from contextlib import ExitStack
 
 import pytest
 
 from tests.conftest import PASSWORD, THOROUGH
+from tests.journeys import browsers
 from tests.servers import serving
 
 WIDE = {"width": 1440, "height": 900}
@@ -36,27 +36,17 @@ def sign_up(page):
 
 @pytest.fixture(scope="session")
 def chromium():
-    # The shell is the same engine without the browser's own windows, which cost a second for each page.
-    for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
-        if path := shutil.which(name):
-            return path
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    return give_up("Browser journeys need Chromium, and it isn't on the PATH.")
+    return browsers.find() or give_up(browsers.MISSING)
 
 
 @pytest.fixture(scope="module")
 def browser(chromium):
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        # Chromium is outside the socket guard, so it gets no name to look up but loopback.
-        arguments = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        # Or else the whole browser draws an address bar's menu for each page.
-        arguments.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI")
-        browser = playwright.chromium.launch(executable_path=chromium, args=arguments)
+    with browsers.launched(chromium) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,12 @@
 """Real processes on one database: SQLite, or the test PostgreSQL and Redis where they are given."""
 
 import json
-import sys
 from contextlib import ExitStack
 
 import pytest
 
 from providers.models import Lease, Usage
-from tests.servers import running, this_installation, wait_for
+from tests.servers import GUARDED, running, this_installation, wait_for
 from tests.standins.base import Response
 from tests.standins.tavily import TavilyStandIn
 
@@ -23,14 +22,7 @@ class Crowd:
         for number in range(processes):
             folder = self.folder / str(number)
             folder.mkdir()
-            command = [
-                sys.executable,
-                "-m",
-                "tests.guarded",
-                "tests.providers.searcher",
-                folder,
-                str(threads),
-            ]
+            command = [*GUARDED, "tests.providers.searcher", folder, str(threads)]
             process = self._stack.enter_context(running([*command, *options], folder / "log", **environment))
             self.members.append((process, folder / "log"))
         for process, log in self.members:
