@@ -11,11 +11,14 @@ from django.utils.text import Truncator
 
 from agent.models import Correction, ModelCall, ToolCall, Turn
 from agent.trace import trace_of
-from providers.admin_bases import LogAdmin, NewestValues
+from providers.admin_bases import LogAdmin, NewestValues, covers_whole_log
 
 
 class TotalledAdmin(LogAdmin):
-    """A list that is headed by totals of whatever its filters leave."""
+    """A list that is headed by totals of whatever its filters leave.
+
+    Those of the whole log have to read all of it, so the page comes without them, and then asks for them.
+    """
 
     change_list_template = "admin/agent/with_totals.html"
     totals_by: str
@@ -24,8 +27,12 @@ class TotalledAdmin(LogAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         response = super().changelist_view(request, extra_context)
         if isinstance(response, TemplateResponse) and "cl" in (context := response.context_data or {}):
-            context["totals_head"] = [self.totals_by, *self.totals]
             found = context["cl"]
+            if "HX-Request" in request.headers:
+                response.template_name = "admin/agent/totals.html"
+            elif covers_whole_log(request):
+                return response
+            context["totals_head"] = [self.totals_by, *self.totals]
             context["totals"] = self._totals(found.queryset if found.result_count else found.queryset.none())
         return response
 

@@ -24,32 +24,35 @@ from tests.services import postgres
 TRIPS, MESSAGES, TOOL_CALLS = 50, 50, 100_000
 TIMES, TARGET = 10, 2
 RUNS = 5
-WHOLE_LOG = "whole log"  # asked for by a link that warns that it is slow, so shown but held to no target
+# These two have to read every row. They are shown, but can't be held to the target.
+TOTALS = "Admin, whole log's totals, after the page"
+SORTED = "Admin, whole log, slowest first"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], help="only this one")
-    chosen, worst = parser.parse_args().database, 0.0
-    for database in [chosen] if chosen else ["sqlite", "postgresql"]:
+    parser.add_argument("--only", default="", help="only the pages with this in their name")
+    options, worst = parser.parse_args(), 0.0
+    for database in [options.database] if options.database else ["sqlite", "postgresql"]:
         print(f"{database:44}{'usual':>10}{'ten times':>10}")
-        for name, usual, large in compared(database):
-            worst = max(worst, 0 if WHOLE_LOG in name else large / usual)
+        for name, usual, large in compared(database, options.only):
+            worst = max(worst, 0 if name in (TOTALS, SORTED) else large / usual)
             print(f"  {name:42}{usual:7.0f} ms{large:7.0f} ms{large / usual:6.1f} times", flush=True)
-    print(f"Worst, apart from a {WHOLE_LOG}: {worst:.1f} times. Target: {TARGET}.")
+    print(f"Worst, apart from a whole log's totals and sorting: {worst:.1f} times. Target: {TARGET}.")
     sys.exit(worst > TARGET)
 
 
-def compared(database: str) -> Iterator[tuple[str, float, float]]:
+def compared(database: str, only: str) -> Iterator[tuple[str, float, float]]:
     """Each size has a process and a database. They take turns, so that a busy spell slows both alike."""
     with ExitStack() as stack:
         server = stack.enter_context(postgres()).url if database == "postgresql" else ""
         sizes = [stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"))) for _ in range(2)]
         filling = [size.submit(fill, server, scale) for size, scale in zip(sizes, (1, TIMES), strict=True)]
         urls = [one.result() for one in filling]
-        for name in urls[0]:
+        for name in (name for name in urls[0] if only in name):
             runs = [
-                [size.submit(timed, its[name]).result() for size, its in zip(sizes, urls, strict=True)]
+                [size.submit(timed, name, its[name]).result() for size, its in zip(sizes, urls, strict=True)]
                 for _ in range(RUNS)
             ]
             usual, large = map(min, zip(*runs, strict=True))
@@ -101,6 +104,7 @@ def pages(trip: Any) -> Iterator[tuple[str, str]]:
     yield "Admin, one trip", reverse("admin:trips_trip_change", args=[trip.pk])
     now = timezone.now()
     week, year = ({"created_at__gte": now - timedelta(days), "created_at__lt": now} for days in (7, 365))
+    whole: dict[str, Any] = {"id__gt": 0}
     lists: list[tuple[str, str, dict[str, Any]]] = [
         ("trips", "trips_trip", {}),
         ("turns", "agent_turn", {}),
@@ -114,18 +118,24 @@ def pages(trip: Any) -> Iterator[tuple[str, str]]:
         ("tool calls, slowest first", "agent_toolcall", {"o": -4}),
         ("tool calls of a week", "agent_toolcall", week),
         ("tool calls of a year", "agent_toolcall", year),
-        (f"tool calls, {WHOLE_LOG}", "agent_toolcall", {"id__gt": 0}),
+        ("whole log", "agent_toolcall", whole),
+        ("whole log, page 50", "agent_toolcall", whole | {"p": 50}),
+        ("whole log of one tool", "agent_toolcall", whole | {"name": "search_stays"}),
+        ("whole log's failures", "agent_toolcall", whole | {"status__exact": "failed"}),
+        ("whole log of a year", "agent_toolcall", whole | year),
         ("model calls", "agent_modelcall", {}),
         ("model calls of one person", "agent_modelcall", {"q": "other7@example.com"}),
         ("searches", "providers_search", {}),
     ]
     for name, table, query in lists:
         yield f"Admin, {name}", f"{reverse(f'admin:{table}_changelist')}?{urlencode(query)}"
+    for name, query in ((TOTALS, whole), (SORTED, whole | {"o": -4})):
+        yield name, f"{reverse('admin:agent_toolcall_changelist')}?{urlencode(query)}"
 
 
-def timed(url: str) -> float:
+def timed(name: str, url: str) -> float:
     started = time.perf_counter()
-    response = browser().get(url)
+    response = browser().get(url, headers={"HX-Request": "true"} if name == TOTALS else {})
     assert response.status_code == 200, (url, response.status_code)
     return (time.perf_counter() - started) * 1000
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from agent import turns
-from agent.models import ModelCall, Turn
+from agent.models import ModelCall, ToolCall, Turn
 from providers import admin_bases
 from trips import changes
 
@@ -145,3 +145,37 @@ def test_queries_neither_grow_with_a_log_nor_read_all_of_it(staff, turn, monkeyp
     assert many == few
     assert reads
     assert all(f'"agent_{log}"."id" > ' in sql or "LIMIT 1 OFFSET 5" in sql for sql in reads)
+
+
+@pytest.fixture
+def whole_log(turn):
+    ToolCall.objects.bulk_create(ToolCall(turn=turn, name="get_trip", status="done") for _ in range(350))
+    return reverse("admin:agent_toolcall_changelist") + "?id__gt=0"
+
+
+def test_the_whole_log_is_counted_only_as_far_as_its_next_page(staff, whole_log, monkeypatch):
+    monkeypatch.setattr(admin_bases, "NEWEST", 5)
+    with CaptureQueriesContext(connection) as made:
+        first = staff.get(whole_log)
+    reads = [query["sql"] for query in made if 'FROM "agent_toolcall"' in query["sql"]]
+    assert all("LIMIT" in sql or '"id" > ' in sql.replace('"id" > 0', "") for sql in reads)
+    assert "Show all" not in first.text
+    pages = [first, *(staff.get(f"{whole_log}&p={number}") for number in (3, 4))]
+    assert [len(page.context["cl"].result_list) for page in pages] == [100, 100, 53]
+    assert [page.context["cl"].paginator.num_pages for page in pages] == [3, 4, 4]
+    assert ["Counting stopped" in page.text for page in pages] == [True, True, False]
+
+
+@pytest.mark.parametrize("page", ["0", "-1", "x", "²", "9" * 30])
+def test_a_page_that_the_whole_log_lacks_is_no_error(staff, whole_log, page):
+    assert staff.get(f"{whole_log}&p={page}").status_code in (200, 302)
+
+
+def test_the_whole_logs_totals_follow_its_page_and_are_never_stale(staff, whole_log, turn):
+    def totals(query=""):
+        return dict(staff.get(whole_log + query, headers={"HX-Request": "true"}).context["totals"])
+
+    assert 'hx-get="?id__gt=0&amp;name=undo"' in staff.get(f"{whole_log}&name=undo").text
+    assert (totals()["All"][0], totals("&name=undo")["All"][0]) == (353, 1)
+    turn.trip.delete()
+    assert totals()["All"][0] == 0

@@ -36,3 +36,8 @@ def test_a_traveller_asks_for_a_person_and_hears_back_live(page, open_page, serv
     page.reload()
     expect(page.locator(".turn + .posted")).to_contain_text("Which <b>passport</b> do you hold?")
     expect(notice).to_have_count(1)
+
+    staff.goto("/admin/agent/toolcall/?id__gt=0")
+    staff.locator("#totals").get_by_role("link").first.click()
+    expect(staff).to_have_url(re.compile(r"id__gt=0&name=\w+$"))
+    expect(staff.locator("#totals tbody tr")).to_have_count(2)
