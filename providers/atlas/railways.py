@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 from providers.atlas.roads import Point, is_small_island, road
@@ -58,6 +58,7 @@ def has_trains(country: str) -> bool:
     return country in _KMH
 
 
+@lru_cache(maxsize=1024)
 def is_station(point: Point) -> bool:
     """Whether a well-known line calls here."""
     return any(point.km_to(station) <= _IN_TOWN_KM / 2 for station in _network())
@@ -116,6 +117,7 @@ def _ordinary(start: Point, end: Point) -> Ride | None:
     return Ride(minutes + 10 + 2 * CHANGE_MINUTES * (len(way.countries) - 1), ordinary_km=way.km)
 
 
+@lru_cache(maxsize=1024)
 def train(start: Point, end: Point) -> Ride | None:
     known, ordinary = _on_known_lines(start, end), _ordinary(start, end)
     # A written time is trusted over a guess, unless the known lines go a long way round.
