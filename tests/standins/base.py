@@ -12,8 +12,10 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.standins.listening import Listener
 
 
 @dataclass
@@ -55,9 +57,8 @@ class StandIn:
         self.requests, self.rejections = [], []
         self.fault, self.delay = None, 0.0
         self.closing = threading.Event()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.standin = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._server = Listener(_Handler, self)
+        self.url = self._server.url
 
     @property
     def environment(self):
@@ -81,13 +82,12 @@ class StandIn:
             setattr(settings, name, value)
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
+        self._server.start()
         return self
 
     def __exit__(self, *error):
         self.closing.set()
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.stop()
         assert not self.rejections, f"The real service would have refused: {self.rejections}"
 
     def respond(self, request):
@@ -100,10 +100,6 @@ class StandIn:
         except Refused as refused:
             self.rejections.append(str(refused))
             return self.refusal(str(refused))
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 128
 
 
 class _Handler(BaseHTTPRequestHandler):

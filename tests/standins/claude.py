@@ -14,10 +14,11 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from itertools import accumulate, count
 
 from tests.standins import claude_rules as rules
+from tests.standins.listening import Listener
 
 KEY = "stand-in-key"
 LOOK_BACK = 20
@@ -99,19 +100,17 @@ class ClaudeStandIn:
         self._ids = count(1)
         self._paused = []  # the last blocks of replies that may be resumed
         self.closing = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.standin = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._server = Listener(_Handler, self)
+        self.url = self._server.url
         self.environment = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url}
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
+        self._server.start()
         return self
 
     def __exit__(self, *error):
         self.closing.set()
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.stop()
         assert not self.rejections, f"Claude would have refused: {self.rejections}"
 
     def script(self, *entries):
