@@ -49,6 +49,14 @@ def _empty_cache():
     cache.clear()
 
 
+@pytest.fixture(autouse=True)
+def _reused_drafts(request):
+    """Not for a test that may have changed what planning does."""
+    from tests import drafted
+
+    drafted.may_reuse = not THOROUGH and not {"monkeypatch", "time_machine"} & set(request.fixturenames)
+
+
 @pytest.fixture
 def user(django_user_model):
     return django_user_model.objects.create_user("traveller@example.com", PASSWORD)

@@ -4,12 +4,11 @@ from datetime import date, timedelta
 from html import unescape
 
 from django.urls import reverse
-from django.utils import timezone
 
-from trips import changes, drafting
+from tests import drafted
+from trips import changes
 from trips.access import access_trip
 from trips.planning.updates import BriefUpdate
-from trips.searches import Searches
 
 # Pages use the real clock.
 START = date.today() + timedelta(days=120)
@@ -23,7 +22,7 @@ def planned(user, *places, **brief):
         | brief
     )
     access = changes.create(user)
-    changes.apply(access, lambda plan: drafting.redraft(plan, update, Searches(access.trip), timezone.now()))
+    changes.apply(access, lambda plan: drafted.redraft(access.trip, plan, update))
     return access.refreshed()
 
 

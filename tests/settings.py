@@ -39,6 +39,8 @@ DATABASES["default"]["TEST"] = {
 }
 if not _services["DATABASE_URL"]:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # Or else each step of a turn opens the file and reads its schema again.
+    DATABASES["default"]["CONN_MAX_AGE"] = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # It would list every static file for each test client. Real servers, and its own tests, have it.
 STATIC_MIDDLEWARE = "voyager.serving.static_files.CompressedStaticMiddleware"
