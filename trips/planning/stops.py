@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from providers.atlas import airport_size, airports_for, same_landmass, towns_in
+from providers.atlas.sights import starter_sights
 from providers.flight_times import usual_days_later
 from providers.places import Place, PlaceKind
 from providers.queries import Mode
@@ -18,6 +19,7 @@ from trips.planning.plan import Plan, PlanError, Question, Stop
 from trips.planning.route import HOME, Halt, Link, Wish, find_route
 
 NIGHTS_PER_PROPOSED_STOP = 3.5
+SIGHTS_PER_NIGHT = 6  # puts a starter city on the scale of other towns
 ROAD_KM_PER_HOUR = 65  # as the crow flies
 NEAR_ENOUGH_KM = 400  # to arrive the same day by any means
 LONG_HAUL_KM = 3000
@@ -107,13 +109,17 @@ def _share_nights(towns: Sequence[Destination], nights: int) -> list[int]:
         needed = f"{'at least ' if open_towns else ''}{words.count(sum(shares), 'night')}"
         raise Question(f"Those stops take {needed}, but the trip has {nights}. Which should change?")
 
-    def size(index: int) -> float:
-        place = towns[index].place
-        return 3.0 if place.kind is PlaceKind.ISLAND else max(1.5, math.log10(place.population + 1) - 3)
-
+    worth = [_nights_worth(town.place) for town in towns]
     for _ in range(spare):
-        shares[max(open_towns, key=lambda index: size(index) / (shares[index] + 0.5))] += 1
+        shares[max(open_towns, key=lambda index: worth[index] / (shares[index] + 0.5))] += 1
     return shares
+
+
+def _nights_worth(place: Place) -> float:
+    """By its sights where they are bundled: size alone would put Osaka above Kyoto."""
+    if sights := starter_sights(place):
+        return len(sights) / SIGHTS_PER_NIGHT
+    return 3.0 if place.kind is PlaceKind.ISLAND else max(1.5, math.log10(place.population + 1) - 3)
 
 
 @dataclass(frozen=True)

@@ -144,6 +144,7 @@ def test_stops_are_proposed_for_a_country_or_a_region():
 
     assert {"Tokyo", "Kyoto"} < {stop.place.name for stop in japan.stops}
     assert sum(stop.nights for stop in japan.stops) == 14
+    assert dict(nights(japan))["Kyoto"] > dict(nights(japan))["Osaka"]
     assert [stop.place.region for stop in colorado.stops] == ["Colorado"] * 2
     assert "Denver" not in dict(nights(colorado))
 
