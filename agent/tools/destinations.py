@@ -12,7 +12,7 @@ from providers.places import Place
 from trips.destinations import stored, wording
 from trips.destinations.estimates import Idea
 from trips.destinations.ranking import Wish
-from trips.destinations.shortlist import Refinement, nights_of, shortlist
+from trips.destinations.shortlist import Refinement, lacks_sights, nights_of, shortlist
 from trips.planning import briefing, summary, words
 from trips.planning.plan import Change, Plan
 from trips.planning.updates import BriefUpdate
@@ -79,6 +79,7 @@ def suggest_destinations(context: ToolContext, arguments: Suggest) -> ToolResult
     told = summary.paragraphs(
         _verdict(ideas, plan, basis),
         [f"{idea.place.name}: {why}" for idea in ideas if (why := _caution(idea))],
+        _without_sights(ideas),
         "" if last and last.basis == basis else summary.of_assumptions(plan, before),
         "Choose a card or name a place, and I'll plan it"
         + (" instead of this trip. " if before.items else ". ")
@@ -126,6 +127,13 @@ def _verdict(ideas: list[Idea], plan: Plan, basis: str) -> str:
     if dear := [idea.place.name for idea in ideas if not idea.fits]:
         told += f" {words.listing(dear)} would cost more than that."
     return told
+
+
+def _without_sights(ideas: list[Idea]) -> str:
+    bare = [idea.place.name for idea in ideas if lacks_sights(idea.place)]
+    named = "any of these" if len(bare) == len(ideas) > 1 else words.listing(bare, "or")
+    told = f"I have no sights for {named}: I'd plan the travel and the stay, and leave the days to you."
+    return told if bare else ""
 
 
 def _caution(idea: Idea) -> str:

@@ -10,6 +10,7 @@ from providers.places import country_name
 from providers.queries import Interest
 from trips.destinations import wording
 from trips.destinations.estimates import Idea
+from trips.destinations.shortlist import lacks_sights
 from trips.destinations.stored import Suggested
 from trips.views.reading import Reading
 
@@ -29,6 +30,7 @@ def _shown(idea: Idea, reading: Reading) -> dict[str, Any]:
         "country": country_name(idea.place.country),
         "journey": wording.journey(idea),
         "cost": f"{idea.low.format(locale)}–{idea.high.format(locale)}",
+        "lacks_sights": lacks_sights(idea.place),
         "planned": bool(plan.items) and [stop.place for stop in plan.stops] == [idea.place],
     }
     profile = next((each for each in climate.profiles() if each.place.id == idea.place.id), None)

@@ -60,7 +60,9 @@ class Candidate:
     score: float
 
 
-def rank(wish: Wish, brief: Brief, origin: Place, month: int, nights: int) -> list[Candidate]:
+def rank(
+    wish: Wish, brief: Brief, origin: Place, month: int, nights: int, *, bundled_sights_only: bool = False
+) -> list[Candidate]:
     """The places that match, the best first. Those in a poor season come after all the others."""
     budget = brief.budget and Rates().convert(brief.budget, "USD")
     least, ideal, most = _HIGHS.get(wish.weather or "", _ANY_HIGH)
@@ -90,7 +92,7 @@ def rank(wish: Wish, brief: Brief, origin: Place, month: int, nights: int) -> li
         score = (
             4 * shared
             + 0.5 * (bool(brief.party.children) and Interest.FAMILY in profile.interests)
-            + 0.4 * (place in starter_cities())  # its days can be filled with no key
+            + (1.2 if bundled_sights_only else 0.4) * (place in starter_cities())  # its days can be filled
             - abs(climate.high - ideal) / (4 if wish.weather or wants_beach else 7)
             - climate.rain / 120
             - 2.5 * hours / bearable_hours(nights)

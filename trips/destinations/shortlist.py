@@ -6,7 +6,9 @@ from functools import cache
 from statistics import mean
 from typing import Literal
 
+from providers.atlas.sights import starter_cities
 from providers.places import Place
+from providers.sources import registry
 from trips.destinations.estimates import Idea, estimate
 from trips.destinations.ranking import SHORT_FLIGHT_HOURS, Candidate, Wish, bearable_hours, rank
 from trips.planning.brief import Brief
@@ -23,6 +25,15 @@ def nights_of(brief: Brief) -> int:
     return (brief.end - brief.start).days if brief.start and brief.end else brief.nights or 0
 
 
+def lacks_sights(place: Place) -> bool:
+    """Whether a trip there is sure to have empty days."""
+    return _bundled_sights_only() and place not in starter_cities()
+
+
+def _bundled_sights_only() -> bool:
+    return registry.LOCAL.issuperset(registry.names_for("experiences"))
+
+
 def shortlist(
     plan: Plan,
     wish: Wish,
@@ -35,7 +46,9 @@ def shortlist(
     brief, nights = plan.brief, nights_of(plan.brief)
     if not (isinstance(brief.origin, Place) and brief.start):
         return []
-    ranked = rank(wish, brief, brief.origin, brief.start.month, nights)
+    ranked = rank(
+        wish, brief, brief.origin, brief.start.month, nights, bundled_sights_only=_bundled_sights_only()
+    )
     if refine == "different":
         ranked = [each for each in ranked if each.profile.place.id not in seen]
     elif refine:

@@ -54,6 +54,24 @@ def test_a_poor_season_comes_last():
     assert not any(cautions[:3])
 
 
+def test_places_with_sights_gain_where_no_source_has_others():
+    def with_sights(**sources):
+        best = rank(Wish(weather="warm"), Brief(), place("Denver"), 3, 7, **sources)[:5]
+        return sum(each.profile.place in starter_cities() for each in best)
+
+    assert with_sights(bundled_sights_only=True) > with_sights()
+
+
+async def test_places_without_sights_are_named(chat):
+    reply = (await chat.say("somewhere warm in February from London")).reply
+    told = reply.partition("I have no sights for ")[2].partition(":")[0]
+    ideas = await shown()
+    assert told
+    assert [idea.place.name in told for idea in ideas] == [
+        idea.place not in starter_cities() for idea in ideas
+    ]
+
+
 def test_wishes_narrow_the_places():
     london = place("London")
     assert max(each.hours for each in rank(Wish(), Brief(), london, 5, 2)) < 5
