@@ -89,7 +89,9 @@ def open_question(plan: Plan) -> str:
 
 
 def title_for(brief: Brief) -> str:
-    names = list(dict.fromkeys(wanted.place.name for wanted in brief.destinations))
+    places = [wanted.place for wanted in brief.destinations]
+    countries = {place.country: place for place in places if place.kind is PlaceKind.COUNTRY}
+    names = list(dict.fromkeys(countries.get(place.country, place).name for place in places))
     return words.listing(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from providers.offers import FlightOffer
 from providers.queries import Cabin
 from trips.planning import words
+from trips.planning.brief import Need
 from trips.planning.budget import Budget, budget_of
 from trips.planning.checks import check
 from trips.planning.findings import Level
@@ -60,6 +61,9 @@ def moves(before: Plan, after: Plan) -> list[str]:
         and item.id not in old_ids
         and describe_item(item) not in map(describe_item, before.items)
     ]
+    for kind, need in ((Kind.FLIGHT, after.brief.transport), (Kind.STAY, after.brief.lodging)):
+        if need is not Need.SEARCH and before.of_kind(kind) and not after.of_kind(kind):
+            sentences.append(f"Taken out: {'; '.join(map(describe_item, before.of_kind(kind)))}.")
     return [*sentences, *activity_moves(before, after)]
 
 

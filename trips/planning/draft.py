@@ -132,3 +132,5 @@ def _notes(before: Plan, after: Plan, market: Market) -> Iterator[str]:
             "Your own travel there and back isn't in the total. "
             "Tell me where and when you arrive and leave, and I'll fit the days around it."
         )
+    if after.brief.lodging is Need.ARRANGED and not after.of_kind(Kind.STAY):
+        yield "You have your own place to stay, so the total has none. Tell me its name to add it."

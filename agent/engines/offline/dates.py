@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
-from agent.engines.offline import days, periods
+from agent.engines.offline import days, periods, school_holidays
 from agent.engines.offline.days import MONTH, YEAR, Mention
 from agent.engines.offline.reading import Reading, Setting
 from agent.engines.offline.text import COUNT, NUMBER, Message, number
@@ -53,6 +53,7 @@ def scan(message: Message, setting: Setting, reading: Reading) -> Mentions:
     periods.read_part_of_month(message, setting, reading)
     mentioned = days.scan(message, setting, reading)
     _admit_ignoring_the_hour(message, mentioned, reading)
+    school_holidays.read(message, setting, reading, has_days=bool(mentioned))
     return Mentions(mentioned, _lengths(message, setting, reading))
 
 
@@ -77,7 +78,8 @@ def settle(message: Message, mentions: Mentions, period: Reading, setting: Setti
     except days.NoSuchDayError as error:
         reading.question = f"{error} Which dates do you mean?"
         reading.assumptions.pop("dates", None)
-    if not mentions.days and not reading.brief.keys() & {"start", "end"}:
+    awaits_days = reading.question and setting.plan.items
+    if not (mentions.days or awaits_days or reading.brief.keys() & {"start", "end"}):
         reading.brief = period.brief | reading.brief
         if "dates" in period.assumptions:
             reading.assume("dates", period.assumptions["dates"])

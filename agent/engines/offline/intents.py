@@ -60,6 +60,7 @@ _PLAN_QUESTION = (
     r"(?:show|see|what's|what is|summari[sz]e|check|review)(?: me)? (?:the |my |our )(?:\w{3,8} )?"
     r"(?:plan|trip|itinerary|schedule)|summary|recap|any (?:problems|issues)|what's wrong"
     r"|where (?:are we|am i) (?:staying|going)|(?:which|what) hotel"
+    r"|(?:do (?:we|i) have|have (?:we|i) got) (?:an? )?(?:hotel|flight)s?(?: yet)?(?=\W?$)"
     r"|(?:when|what time) (?:do|does|is|are) (?:we|i|the|our|my)|^(?:plan|itinerary)\W?$"
 )
 _YES_OR_NO = r"(?:is|are|does|did|why)\b(?! there| it possible| you able| not| don't)[^.?!\0]{0,100}\??"

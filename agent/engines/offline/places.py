@@ -1,8 +1,10 @@
 """What the named places are to the trip: where it starts, where it goes, and what changes."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
+from agent.engines.offline import tour_ends
 from agent.engines.offline.cues import AS_ORIGIN, FROM
 from agent.engines.offline.dates import Mentions
 from agent.engines.offline.names import Name
@@ -17,6 +19,7 @@ from trips.planning.stops import TOO_MANY_STOPS
 _ORDERED = (
     r"then|followed by|in (?:that|this) order|after that|afterwards|finally|(?:end|finish)\w{0,3} (?:up )?in"
 )
+_NIGHTS_TO_SEE_MORE = 6  # than the towns of arrival and departure
 
 
 def read(message: Message, names: list[Name], mentions: Mentions, setting: Setting, reading: Reading) -> None:
@@ -25,7 +28,11 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
         return
     names = _without_passing_mentions(message, names, reading)
     held = _held(setting, names)
-    origin = _origin(message, names, held, setting)
+    ends = tour_ends.find(message, names, setting.brief.origin, has_stops=bool(held))
+    names = [name for name in names if not (ends and name is ends.home)]
+    origin = _origin(message, [name for name in names if not (ends and name is ends.last)], held, setting)
+    if ends and not setting.brief.origin:
+        origin = origin or ends.home
     if origin:
         reading.brief["origin"] = origin.text
     home = origin.place if origin else setting.brief.origin
@@ -33,7 +40,9 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
         name for name in names if name is not origin and not _is_the_way_home(message, name, home, origin)
     ]
     dropped = [name for name in names if _is_dropped(message, name, held)]
-    wanted = _distinct(message, [name for name in names if name not in dropped], reading)
+    is_short = any(length.nights < _NIGHTS_TO_SEE_MORE for length in mentions.lengths)
+    only_ends = ends.towns if ends and not is_short else ()
+    wanted = _distinct(message, [name for name in names if name not in dropped], reading, only_ends)
     stops = [
         Wanted(name.text, name.place, details_for(message, name, wanted, mentions, setting))
         for name in wanted
@@ -48,6 +57,10 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
     ):
         share_nights(message, wanted, stops, mentions, held, setting, reading)
     route = _merged(message, held, stops, wanted, dropped, reading, is_ordered=setting.brief.keep_order)
+    if ends:
+        if not dropped and all(name in ends.towns for name in wanted):
+            route = [*held, *(stop for stop in route if stop not in held)]
+        route = _between(ends, route, keep=setting.brief.keep_order or message.says(_ORDERED))
     if route != _held(setting, names) and (route or dropped):
         if not route:
             reading.question = (
@@ -55,6 +68,13 @@ def read(message: Message, names: list[Name], mentions: Mentions, setting: Setti
             )
             return
         reading.brief["destinations"] = [{"place": stop.text, **stop.details} for stop in route]
+    if ends and len(route) > 1:
+        reading.brief["keep_order"] = True
+    else:
+        _read_order(message, wanted, route, reading)
+
+
+def _read_order(message: Message, wanted: list[Name], route: list[Wanted], reading: Reading) -> None:
     if len(wanted) > 1 and message.says(r"any order|whichever order|best order"):
         message.take(r"whichever")
         reading.brief["keep_order"] = False
@@ -164,12 +184,16 @@ def _is_dropped(message: Message, name: Name, held: list[Wanted]) -> bool:
     return stance(message, name.start, name.end) is not Stance.WANTED
 
 
-def _distinct(message: Message, names: list[Name], reading: Reading) -> list[Name]:
-    """Without a country that only says where the towns are, or the second of "Rome or Paris"."""
+def _distinct(message: Message, names: list[Name], reading: Reading, ends: Collection[Name]) -> list[Name]:
+    """Without a country that only says where the towns are, or the second of "Rome or Paris".
+
+    A country stays where its only towns are the ends of the tour, for there is more to see between them.
+    """
     kept: list[Name] = []
+    towns = [name.place for name in names if name not in ends]
     for name in names:
         area = name.place if name.place and not name.place.is_base else None
-        if area and any(_is_inside(other.place, area) for other in names) and not stop_count(message, name):
+        if area and any(_is_inside(town, area) for town in towns) and not stop_count(message, name):
             continue
         if kept and message.lower[kept[-1].end : name.start].strip(" ,") in ("or", "or maybe"):
             reading.note(f"I went with {kept[-1].text}. Ask “what if we go to {name.text}?” to compare.")
@@ -229,6 +253,13 @@ def _merged(
         onward = _nearest_first(named[0], others[::-1] if is_last else others, keep=is_ordered)
         return onward[::-1] if is_last else onward
     return route
+
+
+def _between(ends: tour_ends.Ends, route: list[Wanted], *, keep: bool) -> list[Wanted]:
+    first = [stop for stop in route if ends.first and stop.is_at(ends.first)][:1]
+    last = [stop for stop in route if stop.is_at(ends.last)][-1:]
+    others = [stop for stop in route if not any(stop is end for end in (*first, *last))]
+    return [*(_nearest_first(first[0], others, keep=keep) if first else others), *last]
 
 
 def _nearest_first(first: Wanted, others: list[Wanted], *, keep: bool) -> list[Wanted]:

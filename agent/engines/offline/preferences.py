@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from agent.engines.offline import needs
 from agent.engines.offline.occasion import CLOCK, clock
 from agent.engines.offline.reading import Reading, Setting
 from agent.engines.offline.stance import Stance, stance
 from agent.engines.offline.text import NUMBER, Message, number
 from agent.engines.offline.wishes import (
     AVOIDABLE,
-    BOOKED,
     CUISINES,
     FOOD_TALK,
     LISTS,
     MODES,
-    NEEDS,
     UNCHECKABLE,
     WISHES,
     Wish,
@@ -27,12 +26,7 @@ _HOUR = rf"{CLOCK}|\d\d?(?![\d/]| ?[a-z]{{3}}|st|nd|rd|th)"
 
 
 def read(message: Message, setting: Setting, reading: Reading) -> None:
-    needs = [(match, field, need) for pattern, field, need in NEEDS for match in message.find(pattern)]
-    for match, field, need in needs:
-        if not message.before(match.start(), r"(?:\w{2,5}n't|not|no)(?: yet)?"):
-            reading.brief[field] = need
-            message.blank(*match.span())
-            message.take(BOOKED)
+    needs.read(message, setting, reading)
     _read_times(message, reading)
     for match in message.take(
         rf"(?:at least )?({NUMBER})(?:(?: ?- ?| or | to ){NUMBER})?[ -]?(?:\+ ?)?(?:stars?|\*)"

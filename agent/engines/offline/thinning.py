@@ -1,7 +1,8 @@
-"""Wanting fewer of a kind of sight, which is not wanting none."""
+"""Wanting fewer of a kind of sight, which is not wanting none, and asking how many there are."""
 
 import re
 
+from agent.engines.offline.inquiries import asks
 from agent.engines.offline.reading import Call, Reading, Setting
 from agent.engines.offline.text import Message
 from agent.engines.offline.wishes import AVOIDABLE, LISTS
@@ -13,12 +14,33 @@ from trips.planning.plan import Kind
 _FEWER = r"(?<!no )(?:fewer|less)|(?:(?:not|\w{2,6}n't want) (?:so|as|too)|too) (?:many|much)"
 _KIND = "|".join([AVOIDABLE, *(each for name, each in LISTS["interests"].items() if name != "food")])
 _KINDS = rf"(?:{_KIND})(?:(?:, (?:{_KIND})){{0,3}},? (?:and|or) (?:{_KIND}))?"
+_IN_OUR_PLAN = r"(?:are|do|have|will) we|am i|are (?:in|on) the"
+_HOW_MANY = rf"(?:so|how|that) many|enough|(?:which|what)(?= {_KINDS} (?:{_IN_OUR_PLAN}))"
 _AND = r",? (?:and|or) |, "
 
 
 def read(message: Message, setting: Setting, reading: Reading) -> None:
-    for match in message.take(rf"(?:{_FEWER}) ({_KINDS})"):
-        _thin(re.split(_AND, match[1]), setting, reading)
+    for match in message.find(rf"(?:(?P<fewer>{_FEWER})|{_HOW_MANY}) (?P<kinds>{_KINDS})"):
+        kinds, clause = re.split(_AND, match["kinds"]), message.clause(match.start())
+        if asks(clause) and setting.plan.items:
+            _count(kinds, setting, reading)
+        elif match["fewer"]:
+            _thin(kinds, setting, reading)
+        else:
+            continue
+        message.blank(*match.span())
+
+
+def _count(kinds: list[str], setting: Setting, reading: Reading) -> None:
+    visits, said = setting.plan.of_kind(Kind.VISIT), words.listing(kinds)
+    if titles := [item.title for item in visits if is_avoided(item, kinds)]:
+        reading.note(
+            f"The plan has {words.count(len(visits), 'visit')}, with {len(titles)} for {said}: "
+            f"{words.listing(titles)}. Say “fewer {said}” to halve those, "
+            f"or “no {words.listing(kinds, 'or')}” to leave them all out."
+        )
+    else:
+        reading.note(f"I found no {words.listing(kinds, 'or')} in the plan.")
 
 
 def _thin(kinds: list[str], setting: Setting, reading: Reading) -> None:

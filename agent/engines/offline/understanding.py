@@ -11,6 +11,7 @@ from agent.engines.offline import (
     dates,
     days,
     follow_ups,
+    inquiries,
     intents,
     items,
     lanes,
@@ -148,7 +149,7 @@ def _read(message: Message, setting: Setting) -> Reading:
         reading.note(_BUDGET_KEPT)
     if reading.unread and not _is_about_travel(message, setting, reading):
         return Reading(notes=remarks, unread=[message.text])
-    return reading
+    return inquiries.without_wishes(message, setting, reading)
 
 
 def _read_orders(message: Message, setting: Setting, reading: Reading) -> None:
@@ -159,8 +160,7 @@ def _read_orders(message: Message, setting: Setting, reading: Reading) -> None:
         items.read(message, setting, reading)
     if setting.plan.items:
         outings.read(message, setting, reading)
-    if not re.match(_INQUIRY, message.lower):
-        thinning.read(message, setting, reading)
+    thinning.read(message, setting, reading)
 
 
 def _is_another_subject(message: Message, setting: Setting, reading: Reading) -> bool:

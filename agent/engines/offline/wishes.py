@@ -16,46 +16,6 @@ class Wish:
 
 
 _FLIGHTS = r"(?: flights?| tickets?| seats?)?"
-BOOKED = r"(?:booked|arranged|sorted|reserved|taken care of|covered|paid for|bought)(?: already)?"
-_TRANSPORT = (
-    r"(?:flights?|(?:plane |train )tickets|tickets(?! (?:for|to) (?:the|an?) )|transport(?:ation)?|trains?)"
-)
-_STAY = r"(?:hotels?|accommodations?|lodgings?|airbnb|apartment|(?:a )?place to stay|somewhere to stay)"
-_HAVE = (
-    r"(?:(?:already )?(?:booked|bought|arranged|sorted)|already (?:have|got)"
-    r"|(?:have|got) (?=our|my|(?:the )?(?:flights|tickets)))"
-)
-_OWN = r"(?: ?(?:our|my|the|an?|own)\b){0,2} ?"
-_ARE = r"(?:'s|(?: (?:are|is|were|have|has|been|already|all|both)){0,3}) "
-NEEDS = (
-    (
-        rf"{_TRANSPORT}(?=(?: and {_OWN}{_STAY})?{_ARE}{BOOKED})|{_HAVE}{_OWN}{_TRANSPORT}",
-        "transport",
-        "arranged",
-    ),
-    (
-        rf"{_STAY}(?=(?: and {_OWN}{_TRANSPORT})?{_ARE}{BOOKED})"
-        rf"|{_HAVE}{_OWN}(?:{_TRANSPORT} and {_OWN})?{_STAY}",
-        "lodging",
-        "arranged",
-    ),
-    (
-        rf"(?:don't need|no need for|won't need){_OWN}(?:any )?{_TRANSPORT}(?! to be)"
-        rf"|{_TRANSPORT} (?:is |are )?not needed|no (?:flights?|transport) (?:needed|required)"
-        rf"|(?:make|making) (?:our|my) own way|staycation"
-        rf"|(?:we're|we are|i'm|i am|we'll|i'll) already (?:be )?there",
-        "transport",
-        "not_needed",
-    ),
-    (
-        rf"(?:don't need|no need for|won't need){_OWN}(?:any )?(?:flights or {_OWN})?{_STAY}"
-        rf"(?! with| to| that)|no {_STAY}(?: needed| required| necessary|(?=[,.;]|$))"
-        rf"|{_STAY} (?:is )?not needed|(?:stay|staying|crashing) (?:with|at) (?:a |my |our )?"
-        rf"(?:friend|family|relative|parent|sister|brother|mum|mom)[\w']{{0,3}}",
-        "lodging",
-        "not_needed",
-    ),
-)
 WISHES = (
     Wish(rf"(?:non-? ?stop|direct){_FLIGHTS}", {"nonstop": True}),
     Wish(

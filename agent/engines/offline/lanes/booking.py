@@ -40,6 +40,7 @@ _BOOK = (
     r"|(?:proceed|go ahead) with(?= \w{2,5} (?:flights?|hotel|tickets?|room)\b)"
     r"|get(?= [\w ]{2,30} booked)|lock(?= (?:it|that|them|the \w{4,7}) in\b)"
 )
+_THEMSELVES = r"(?:i|we)(?:'ll| will) book [\w ]{2,30}(?<! for) (?:myself|ourselves)"
 _APPROVE = r"approved?|authori[sz]ed?|charge (?:me|it|my card)"
 _HAS_APPROVED = r"(?:i|we)(?:'ve| have)? (?:already |just )?(?:approved|(?:pressed|clicked) approve)"
 _AGREE = (
@@ -90,7 +91,7 @@ _LOOK_UP_WORDS = (
 
 
 def read(message: Message, setting: Setting) -> list[Step]:
-    if len(message.text) > LONGEST:
+    if len(message.text) > LONGEST or message.says(_THEMSELVES):
         return []
     if setting.question.startswith(_QUESTIONS):
         if is_only(message, rf"{_DECLINE}|neither|none|cancel"):

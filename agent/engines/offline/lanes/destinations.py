@@ -65,6 +65,7 @@ _REFINEMENTS = {
     "different": r"else|different|others?|more (?:ideas|options|places|suggestions)|none of the[ms]e?",
 }
 _OF_THE_WEATHER = r"how (?:warm|hot|cold|wet|sunny)|what(?:'s| is) the (?:weather|temperature)"
+_LEAD = "A trip "
 _TAKING = r"(?:(?:ok|okay|yes|let's|we'll|i'll|please|plan|take|pick|choose|do|try|go|to|with|for),? ){0,5}"
 
 
@@ -103,10 +104,11 @@ def read(message: Message, setting: Setting) -> list[Step]:
         return []
     kept = last.arguments if last and not (is_open or is_kind) else {}
     arguments = kept | wish | {"brief": said, "refine": refine}
-    unread = words.listing((f"“{plain(text[:MAX_QUOTED])}”" for text in reading.unread[:3]), "or")
+    missed = (text.removeprefix(_LEAD)[:MAX_QUOTED] for text in reading.unread[:3])
+    unread = words.listing((f"“{plain(text)}”" for text in missed), "or")
     return [
         Call(TOOL, {name: value for name, value in arguments.items() if value}),
-        *map(plain, reading.notes),
+        *map(plain, filter(None, [*reading.notes, reading.question])),
         *([f"I didn't understand {unread}, so I left that out."] if unread else []),
     ]
 
@@ -144,7 +146,7 @@ def _the_rest(message: Message, setting: Setting) -> Reading:
     )
     text = " ".join(left.split())
     afresh = replace(setting, last_call=None, suggested=(), earlier=())
-    reading = understand(text if setting.question else f"A trip {text}", afresh)
+    reading = understand(text if setting.question else _LEAD + text, afresh)
     if beach:
         reading.brief["interests"] = list(dict.fromkeys(["beaches", *reading.brief.get("interests", ())]))
     return reading
