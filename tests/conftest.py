@@ -25,13 +25,15 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     collector.settle()
+    collector.relax()  # since tests go on loading modules
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _quick_processes():
+def _short_cuts():
     with ForkServer() as forks, pytest.MonkeyPatch.context() as patch:
         if not THOROUGH:
             patch.setattr("tests.servers.start_process", forks.start_process)
+            patch.setattr("tests.drafted.may_reuse", True)
         yield
 
 
@@ -47,14 +49,6 @@ def django_db_setup(django_db_setup, django_db_blocker):
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
-
-
-@pytest.fixture(autouse=True)
-def _reused_drafts(request):
-    """Not for a test that may have changed what planning does."""
-    from tests import drafted
-
-    drafted.may_reuse = not THOROUGH and not {"monkeypatch", "time_machine"} & set(request.fixturenames)
 
 
 @pytest.fixture

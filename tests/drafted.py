@@ -1,4 +1,8 @@
-"""A first draft is worked out once, for the many tests that only need a trip to start from."""
+"""A first draft is worked out once, for the many tests that only need a trip to start from.
+
+It is worked out anew under other settings, clocks or tastes. A test that patches planning itself must call
+`drafting.redraft`.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,11 +13,12 @@ from django.utils import timezone
 from providers.models import Search
 from trips import drafting
 from trips.models import Listing
+from trips.planning.taste import NO_TASTE
 from trips.searches import Searches
 
 _KEPT_FOR = timedelta(minutes=1)  # so that its searches still count as just made
 _kept = {}
-may_reuse = False  # set for each test, in conftest.py
+may_reuse = False  # benchmarks and a thorough run plan every trip
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,10 @@ class _Draft:
 def redraft(trip, plan, update):
     """`drafting.redraft`, or the change and the rows that it gave for the same request a moment ago."""
     searches, now = Searches(trip), timezone.now()
-    is_usual = may_reuse and isinstance(settings._wrapped, Settings) and not Search.objects.exists()
-    if not is_usual:
+    is_usual = isinstance(settings._wrapped, Settings) and searches.taste is NO_TASTE
+    if not (may_reuse and is_usual) or Search.objects.exists():
         return drafting.redraft(plan, update, searches, now)
-    request = repr((plan, update.model_dump(exclude_unset=True), searches.taste))
+    request = repr((plan, update.model_dump(exclude_unset=True)))
     if (kept := _kept.get(request)) and timedelta(0) <= now - kept.made_at < _KEPT_FOR:
         Search.objects.bulk_create(kept.searches)
         for listing in kept.listings:
