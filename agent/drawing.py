@@ -115,7 +115,7 @@ class Drawing:
 
     def _entries(self, reading: Reading, page: transcript.Page) -> Iterator[str]:
         if page.earlier:
-            yield reading.draw("agent/placed.html", earlier=page.earlier)
+            yield _draw(reading, "agent/placed.html", earlier=page.earlier)
         # The header that ends a turn calls for its cards again, and mostly nothing has changed them.
         early = {url: html for (url, version), html in self._early.items() if version == reading.version}
         for entry in transcript.entries(reading, page, self._cards | early.keys()):
@@ -125,7 +125,7 @@ class Drawing:
                 if card.html:
                     self._cards.add(card.url)
                     self._early[card.url, reading.version] = card.html
-            yield reading.draw("agent/placed.html", entries=[entry], version=self._version)
+            yield _draw(reading, "agent/placed.html", entries=[entry], version=self._version)
 
     def _changed(self, reading: Reading, backlog: Backlog) -> transcript.Page | None:
         """With the one before a new turn, to take away its Retry."""
@@ -162,6 +162,11 @@ class Drawing:
             self._running, self.lease_until, self._reply, self._streamed = None, None, _Reply(), {}
 
 
+def _draw(reading: Reading, template: str, **context: object) -> str:
+    """The conversation has no need of the plan, and reading that would hold up a Send."""
+    return render_to_string(template, reading.context_without_plan() | context)
+
+
 def _standing(turn: Turn) -> tuple[object, ...]:
     """It and its calls as they were loaded, but for what changes with no event."""
     quiet = ("trail", "lease_until", "reply") if turn.is_running else ("trail",)
@@ -173,8 +178,8 @@ def _standing(turn: Turn) -> tuple[object, ...]:
 
 def _prompts(reading: Reading, latest: Turn | None) -> str:
     around = transcript.prompts(reading, latest)
-    html = reading.draw("agent/prompts.html", **around, pushed=True)
+    html = _draw(reading, "agent/prompts.html", **around, pushed=True)
     if around["engine"] == Turn.Engine.CLAUDE and not around["running"]:
         cap = spending.reached(reading.access.user.pk)
-        html += reading.draw("agent/answerer.html", **around, cap=cap, pushed=True)
+        html += _draw(reading, "agent/answerer.html", **around, cap=cap, pushed=True)
     return html

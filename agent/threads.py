@@ -5,8 +5,6 @@ Work therefore queues for a place, and a busy process is slow to answer but stil
 """
 
 import asyncio
-import ctypes
-import platform
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +22,6 @@ PLACES = 2
 PLACE_SECONDS = 0.1  # work that takes longer is waiting or solving, and goes on without holding up the queue
 GIVE_WAY_SECONDS = 0.25  # at most, so that a flood of frames can't stop every turn
 FOLLOW_UP_SECONDS = 0.02  # between a Send and the drawing that shows it
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 # Apart, so that slow searches can't hold up a heartbeat until its lease lapses.
 _URGENT = ThreadPoolExecutor(8, "voyager-urgent")
@@ -36,12 +33,6 @@ _PAGES = ThreadPoolExecutor(16, "voyager-page")
 def favour_the_event_loop() -> None:
     """A thread that is solving keeps the interpreter for a whole slice, and sockets wait behind each one."""
     sys.setswitchinterval(0.001)
-
-
-def share_one_heap() -> None:
-    """With glibc, threads get heaps of their own, and what one has freed is of no use to another."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 async def urgently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -1,7 +1,7 @@
 """A first draft is worked out once, for the many tests that only need a trip to start from.
 
-It is worked out anew under other settings, clocks or tastes. A test that patches planning itself must call
-`drafting.redraft`.
+It is worked out anew under other settings, sources, clocks or tastes. A test that patches planning itself
+must call `drafting.redraft`.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from django.conf import Settings, settings
 from django.utils import timezone
 
 from providers.models import Search
+from providers.sources import registry
 from trips import drafting
 from trips.models import Listing
 from trips.planning.taste import NO_TASTE
@@ -33,6 +34,7 @@ def redraft(trip, plan, update):
     """`drafting.redraft`, or the change and the rows that it gave for the same request a moment ago."""
     searches, now = Searches(trip), timezone.now()
     is_usual = isinstance(settings._wrapped, Settings) and searches.taste is NO_TASTE
+    is_usual &= not any(registry._overrides.values())
     if not (may_reuse and is_usual) or Search.objects.exists():
         return drafting.redraft(plan, update, searches, now)
     request = repr((plan, update.model_dump(exclude_unset=True)))

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 from voyager import occupancy
+from voyager.serving import heap
 from voyager.serving.health import Probes
 from voyager.serving.proxies import BehindProxies
 from voyager.serving.request_log import RequestLog
@@ -34,11 +35,11 @@ def _build() -> Probes:
     occupancy.join()
 
     # These import models, so Django has to be set up first.
-    from agent.threads import favour_the_event_loop, share_one_heap
+    from agent.threads import favour_the_event_loop
     from voyager.urls import websocket_urlpatterns
 
     favour_the_event_loop()
-    share_one_heap()
+    heap.share_among_threads()
     sockets = SessionMiddlewareStack(URLRouter(websocket_urlpatterns))
     site = ProtocolTypeRouter({"http": pages, "websocket": AllowedHostsOriginValidator(SameOrigin(sockets))})
     return Probes(BehindProxies(RequestLog(site)))  # probes outermost, or they would fill the log

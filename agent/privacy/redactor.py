@@ -4,12 +4,15 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
+from django.utils.functional import cached_property
+
 from agent.privacy import patterns
 from agent.privacy.names import Names
 from agent.privacy.spans import Kind, Redacted, Span, replace
 from providers.orders import PassengerDetails
 from trips.access import Access
 from trips.accounts.models import User
+from trips.models import HoldsPlan
 from trips.planning.plan import Plan
 
 EVERYTHING = frozenset(Kind)
@@ -21,22 +24,33 @@ _PHONE_ENDING = 8  # digits, which are the same however a number is dialled
 
 
 class Redactor:
-    def __init__(self, passengers: Mapping[str, PassengerDetails], plan: Plan | None = None) -> None:
+    def __init__(
+        self, passengers: Mapping[str, PassengerDetails], plan: Plan | HoldsPlan | None = None
+    ) -> None:
         """`passengers` is keyed by placeholder. The plan's own places and booking references are spared."""
-        plan = plan or Plan()
+        self._given_plan = plan
         people = {mark: (each.given_name, each.family_name) for mark, each in passengers.items()}
-        self._names = Names(people, [stop.place.name for stop in plan.stops])
-        self._references = {_digits(item.reference) for item in plan.items if item.reference}
+        self._names = Names(people, [stop.place.name for stop in self._plan.stops] if people else ())
         self._known = [known for details in passengers.values() for known in _known_numbers(details)]
 
     @classmethod
-    def of(cls, user: User, plan: Plan | None = None) -> "Redactor":
+    def of(cls, user: User, plan: Plan | HoldsPlan | None = None) -> "Redactor":
         passengers = {str(each): each.details_if_readable for each in user.passengers.all()}
         return cls({mark: details for mark, details in passengers.items() if details}, plan)
 
     @classmethod
     def on(cls, access: Access) -> "Redactor":
-        return cls.of(access.user, access.trip.stored_plan)
+        return cls.of(access.user, access.trip)
+
+    @property
+    def _plan(self) -> Plan:
+        """A stored one is read only if it matters, since Send waits for its message to be redacted."""
+        given = self._given_plan
+        return given.stored_plan if isinstance(given, HoldsPlan) else given or Plan()
+
+    @cached_property
+    def _references(self) -> set[str]:
+        return {_digits(item.reference) for item in self._plan.items if item.reference}
 
     def redact(self, text: str, kinds: Collection[Kind] = EVERYTHING) -> Redacted:
         return replace(text, (span for span in self._find(patterns.plain(text)) if span.kind in kinds))

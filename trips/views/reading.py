@@ -38,10 +38,12 @@ class Reading:
         self.access, self.trip = access, access.trip
 
     def context(self) -> dict[str, Any]:
+        return self.context_without_plan() | {"plan": self.trip.plan}
+
+    def context_without_plan(self) -> dict[str, Any]:
         return {
             "reading": self,
             "trip": self.trip,
-            "plan": self.trip.plan,
             "locale": self.access.user.locale,
             "can_edit": self.access.can_edit,
             "is_owner": self.access.role is Role.OWNER,

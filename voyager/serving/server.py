@@ -14,6 +14,7 @@ from daphne.server import Server, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 
 from voyager.asgi import application
+from voyager.serving import heap
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ def run(listener: socket.socket, *, ready: Callable[[], None]) -> None:
     server = _Server(application, endpoints=endpoints, ready_callable=ready, signal_handlers=False)
     twisted_loop.add_signal_handler(signal.SIGTERM, server.stop_within, GRACE_SECONDS)
     twisted_loop.add_signal_handler(signal.SIGINT, server.stop_within, 0)
+    heap.keep_trimming(twisted_loop)
     server.run()
     # Python waits for a thread that is still searching, though it has lost the right to save anything.
     deadline = Timer(EXIT_SECONDS, os._exit, [0])

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -22,10 +22,14 @@ def system_prompt() -> str:
 
 
 def definitions(tools: Mapping[str, Tool[Any]], claudes_own: Sequence[Block]) -> str:
-    return _compact([*map(_definition, tools.values()), *claudes_own])
+    return _definitions(tuple(tools.values()), tuple(map(_compact, claudes_own)))
 
 
-@cache
+@lru_cache(maxsize=8)
+def _definitions(tools: tuple[Tool[Any], ...], claudes_own: tuple[str, ...]) -> str:
+    return f"[{','.join([*(_compact(_definition(tool)) for tool in tools), *claudes_own])}]"
+
+
 def _definition(tool: Tool[Any]) -> Mapping[str, Any]:
     """Not `strict`: the schemas hold bounds that it forbids, and the runner validates anyway."""
     return {"name": tool.name, "description": tool.description, "input_schema": tool.schema}

@@ -70,14 +70,15 @@ class History:
 
     def begin_turn(self) -> None:
         """Bring the history to where Claude answers this turn's message, however the last turn ended."""
-        epoch = self._open.first()
-        if epoch and any(getattr(epoch, name) != value for name, value in self._frozen.items()):
+        epoch, frozen = self._open.first(), self._frozen
+        if epoch and any(getattr(epoch, name) != value for name, value in frozen.items()):
             epoch = None
         self._messages = list(epoch.messages.all()) if epoch else []
         if epoch is None or not self._can_go_on():
             self.begin_epoch()
             return
         self._epoch = epoch
+        vars(epoch).update(frozen)  # They are equal, and all running turns can share one copy of each.
         is_retry = self._messages[-1].turn_id == self._context.turn_id
         opening = [] if is_retry else self._opening()
         with self._lease.writing():
