@@ -6,6 +6,7 @@ Work therefore queues for a place, and a busy process is slow to answer but stil
 
 import asyncio
 import sys
+import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
@@ -14,6 +15,7 @@ from time import monotonic
 from typing import ParamSpec, TypeVar
 
 from channels.db import DatabaseSyncToAsync
+from django.db import connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,22 +44,43 @@ async def urgently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T
 
 async def quickly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For a few queries."""
-    return await _on(_QUICK, partial(work, *args, **kwargs), _queues().general())
+    return await _in_the_queue(_QUICK, partial(work, *args, **kwargs))
 
 
 async def slowly(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For whatever may search or solve."""
-    return await _on(_SLOW, partial(work, *args, **kwargs), _queues().general())
+    return await _in_the_queue(_SLOW, partial(work, *args, **kwargs))
 
 
 async def for_page(work: Callable[[], T], *, awaited: bool = False) -> T:
     """For a socket, whose drawing may wait for a place's details. What a person awaits goes first."""
-    return await _on(_PAGES, work, _queues().awaited() if awaited else _queues().general())
+    return await (_on(_PAGES, work, _queues().awaited()) if awaited else _in_the_queue(_PAGES, work))
 
 
 def on_the_loop() -> AbstractAsyncContextManager[None]:
     """For a little work that many tasks have at once. Sockets are heard between one and the next."""
     return _queues().in_turn()
+
+
+async def _in_the_queue(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    queues = _queues()
+    return await _on(pool, partial(_giving_way, work, queues.all_served), queues.general())
+
+
+def _giving_way(work: Callable[[], T], all_served: threading.Event) -> T:
+    """Work that has begun pauses too, at its next query, unless a transaction may be holding locks."""
+    patience = GIVE_WAY_SECONDS
+
+    def query(execute: Callable[..., object], *arguments: object) -> object:
+        nonlocal patience
+        if patience > 0 and not (all_served.is_set() or connection.in_atomic_block):
+            began = monotonic()
+            all_served.wait(patience)
+            patience -= monotonic() - began
+        return execute(*arguments)
+
+    with connection.execute_wrapper(query):
+        return work()
 
 
 async def _on(pool: ThreadPoolExecutor, work: Callable[[], T], place: AbstractAsyncContextManager[None]) -> T:
@@ -79,6 +102,8 @@ class _Queues:
         self._general, self._awaited = asyncio.Semaphore(PLACES), asyncio.Semaphore(PLACES)
         self._loop = asyncio.Lock()
         self._people_waiting = 0
+        self.all_served = threading.Event()
+        self.all_served.set()
 
     @asynccontextmanager
     async def general(self) -> AsyncIterator[None]:
@@ -98,6 +123,7 @@ class _Queues:
     @asynccontextmanager
     async def awaited(self) -> AsyncIterator[None]:
         self._people_waiting += 1
+        self.all_served.clear()
         try:
             await self._awaited.acquire()
             with _holding(self._awaited):
@@ -111,6 +137,8 @@ class _Queues:
 
     def _one_served(self) -> None:
         self._people_waiting -= 1
+        if not self._people_waiting:
+            self.all_served.set()
 
 
 @contextmanager

@@ -1,10 +1,13 @@
 import asyncio
 import threading
+from contextlib import nullcontext
 
 import pytest
+from django.db import transaction
 
 from agent import threads
 from agent.batches import Batched
+from trips.models import Trip
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -35,6 +38,38 @@ async def test_work_queues_for_a_place_and_urgent_work_does_not(fill_places, mon
 async def test_slow_work_gives_up_its_place(fill_places):
     fill_places()
     assert await asyncio.wait_for(threads.quickly(int), 5) == 0
+
+
+@pytest.mark.parametrize(("around", "pauses"), [(nullcontext, True), (transaction.atomic, False)])
+async def test_work_that_has_begun_pauses_for_a_person_unless_it_may_hold_locks(monkeypatch, around, pauses):
+    monkeypatch.setattr(threads, "GIVE_WAY_SECONDS", 60)
+    begun, person_waits, served = threading.Event(), threading.Event(), threading.Event()
+
+    def work():
+        with around():
+            begun.set()
+            person_waits.wait(10)
+            return Trip.objects.count()
+
+    working = asyncio.create_task(threads.quickly(work))
+    await asyncio.to_thread(begun.wait, 10)
+    sending = asyncio.create_task(
+        threads.for_page(lambda: (person_waits.set(), served.wait(20)), awaited=True)
+    )
+    _, unfinished = await asyncio.wait([working], timeout=0.2 if pauses else 10)
+    served.set()
+    await sending
+    assert bool(unfinished) == pauses
+    assert await working == 0
+
+
+async def test_work_gives_way_for_only_so_long():
+    served = threading.Event()
+    sending = asyncio.create_task(threads.for_page(lambda: served.wait(20), awaited=True))
+    counts = threads.quickly(lambda: [Trip.objects.count() for _ in range(100)])
+    assert await asyncio.wait_for(counts, 10) == [0] * 100
+    served.set()
+    await sending
 
 
 async def test_a_batch_answers_each_caller_even_if_another_has_left():
