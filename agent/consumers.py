@@ -7,7 +7,7 @@ heard at once.
 import asyncio
 import json
 import logging
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, Literal
 
@@ -41,6 +41,8 @@ IDLE_SECONDS = 3600  # a layer forgets a group's members after a day
 FRAME_OVERHEAD = 200
 ESCAPED_LETTER = 12  # the most that JSON spends on one
 
+Event = dict[str, Any]
+
 
 class Frame(BaseModel):
     action: Literal["send", "stop", "retry"]
@@ -59,7 +61,8 @@ class TripConsumer(AsyncWebsocketConsumer):
         self._group = events.group_name(self._trip_id)
         self._painter: asyncio.Task[None] | None = None
         self._backlog, self._drawing, self._wake = Backlog(everything=True), Drawing(), asyncio.Event()
-        self._last_event = 0
+        self._easel = asyncio.Lock()  # held from taking a backlog until its fragments are sent
+        self._last_event = self._drawn_whole_at = 0  # the numbers of two events
         self._grounds: Grounds | None = None
         self._awaited = False  # the next drawing shows what this page has just done
         # First, since a browser can't read the code of a refused handshake, and one kept waiting times out.
@@ -79,17 +82,36 @@ class TripConsumer(AsyncWebsocketConsumer):
             await self.channel_layer.group_discard(self._group, self.channel_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        async with events.held_back(self._trip_id) as own_events:
-            await self._obey(text_data or "")
+        can_draw = not self._easel.locked()  # Stop mustn't wait for a drawing
+        async with events.held_back(self._trip_id) as own_events, self._easel if can_draw else nullcontext():
+            await self._obey(text_data or "", own_events if can_draw else None)
             for event in own_events:
-                self._awaited = True
-                await self.trip_event(event)
+                self._awaited |= self._note(event)
+            self._wake.set()
 
-    async def trip_event(self, event: dict[str, Any]) -> None:
+    async def trip_event(self, event: Event) -> None:
+        if self._note(event):
+            self._wake.set()
+
+    async def turn_text(self, event: Event) -> None:
+        self._backlog.texts[event["turn_id"]] = event["text"]
+        self._wake.set()
+
+    async def layer_resumed(self, event: Event) -> None:
+        """The channel layer was away, and what was sent meanwhile is lost."""
+        self._backlog.everything = True
+        self._wake.set()
+
+    @property
+    def _has_up_to(self) -> int:
+        return max(self._last_event, self._drawn_whole_at)
+
+    def _note(self, event: Event) -> bool:
+        """Whether it is news."""
         number, backlog = event["number"], self._backlog
-        if number <= self._last_event:
-            return
-        backlog.everything |= number > self._last_event + 1
+        if number <= self._has_up_to:
+            return False
+        backlog.everything |= number > self._has_up_to + 1
         self._last_event = number
         if event["subject"] == TURN_CHANGED:
             backlog.turn_ids.add(event["turn_id"])
@@ -97,20 +119,15 @@ class TripConsumer(AsyncWebsocketConsumer):
             backlog.notice_ids.add(event["notice_id"])
         else:
             backlog.trip = True  # if it was deleted, drawing it finds that out
-        self._wake.set()
+        return True
 
-    async def turn_text(self, event: dict[str, Any]) -> None:
-        self._backlog.texts[event["turn_id"]] = event["text"]
-        self._wake.set()
+    async def _obey(self, text: str, to_draw: list[Event] | None) -> None:
+        def act_and_draw() -> tuple[Turn | None, list[str]]:
+            turn = self._act(text)
+            return turn, self._draw_at_once(to_draw) if turn and to_draw else []
 
-    async def layer_resumed(self, event: dict[str, Any]) -> None:
-        """The channel layer was away, and what was sent meanwhile is lost."""
-        self._backlog.everything = True
-        self._wake.set()
-
-    async def _obey(self, text: str) -> None:
         try:
-            turn = await for_page(partial(self._act, text), awaited=True)
+            turn, fragments = await for_page(act_and_draw, awaited=True)
         except (SignedOut, Http404) as error:
             await self._close_for(error)
         except turns.Refused as refusal:
@@ -125,6 +142,8 @@ class TripConsumer(AsyncWebsocketConsumer):
             if turn:
                 turns.launch(turn)
             await self._answer()
+            for fragment in fragments:
+                await self.send(fragment)
 
     def _access(self) -> Access:
         session_key = self.scope["session"].session_key or ""
@@ -151,6 +170,17 @@ class TripConsumer(AsyncWebsocketConsumer):
         turns.stop(access)
         return None
 
+    def _draw_at_once(self, own_events: list[Event]) -> list[str]:
+        """On the thread that started a turn: a busy event loop is slow to hand it on to another."""
+        for event in own_events:
+            self._note(event)
+        try:
+            return self._draw(self._take_backlog())
+        except Exception:
+            # The turn must still be launched. If the fault lasts, the painter meets it and reports it.
+            self._backlog, self._drawing = Backlog(everything=True), Drawing()
+            return []
+
     async def _answer(self, refusal: str = "") -> None:
         await self.send(render_to_string("agent/answer.html", {"refusal": refusal, "pushed": True}))
 
@@ -165,27 +195,33 @@ class TripConsumer(AsyncWebsocketConsumer):
         try:
             while True:
                 await self._something_to_draw()
-                backlog, self._backlog = self._backlog, Backlog()
-                for fragment in await self._fragments(backlog):
-                    await self.send(fragment)
+                async with self._easel:
+                    for fragment in await self._fragments(self._take_backlog()):
+                        await self.send(fragment)
                 await asyncio.sleep(BETWEEN_DRAWINGS)
         except Exception as error:
             await self._close_for(error)
 
+    def _take_backlog(self) -> Backlog:
+        backlog, self._backlog = self._backlog, Backlog()
+        return backlog
+
     async def _fragments(self, backlog: Backlog) -> list[str]:
+        if backlog == Backlog():
+            return []
         if self._grounds and self._drawing.is_quick(backlog) and await still_stand(self._grounds):
             async with on_the_loop():
                 return list(self._drawing.words(backlog))
         awaited, self._awaited = self._awaited, False
-        drawn_at, fragments = await for_page(partial(self._draw, backlog), awaited=awaited)
-        if backlog.everything:
-            self._last_event = max(self._last_event, drawn_at)
-        return fragments
+        return await for_page(partial(self._draw, backlog), awaited=awaited)
 
-    def _draw(self, backlog: Backlog) -> tuple[int, list[str]]:
+    def _draw(self, backlog: Backlog) -> list[str]:
         access = self._access()
-        backlog.everything |= backlog.overdue and access.trip.last_event > self._last_event
-        return access.trip.last_event, list(self._drawing.fragments(access, backlog))
+        backlog.everything |= backlog.overdue and access.trip.last_event > self._has_up_to
+        fragments = list(self._drawing.fragments(access, backlog))
+        if backlog.everything:
+            self._drawn_whole_at = access.trip.last_event
+        return fragments
 
     async def _something_to_draw(self) -> None:
         """A turn that goes quiet may have lost its process, so it is looked at when its lease ends."""

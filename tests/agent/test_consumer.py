@@ -6,10 +6,12 @@ from html import unescape
 import pytest
 from channels.testing import WebsocketCommunicator
 from django.contrib.sessions.models import Session
+from django.db import OperationalError
 from django.utils import timezone
 
 from agent import turns
 from agent.consumers import NO_TRIP, SIGNED_OUT
+from agent.drawing import Drawing
 from agent.lease import Lease
 from agent.models import ToolCall, Turn
 from agent.threads import quickly
@@ -157,6 +159,19 @@ async def test_a_turn_outlives_its_socket_and_shows_once(socket, connect, claude
     hold.set()
     assert "Half an answer" in await again.until('data-status="done"')
     assert await quickly(Turn.objects.count) == len(claude.requests) == 1
+
+
+async def test_a_turn_runs_and_shows_even_if_its_first_drawing_fails(socket, claude, monkeypatch):
+    def fail_once(*arguments):
+        monkeypatch.setattr(Drawing, "fragments", fragments)
+        raise OperationalError
+
+    fragments = Drawing.fragments
+    monkeypatch.setattr(Drawing, "fragments", fail_once)
+    claude.script(Reply("A whole answer."))
+    await socket.send_json_to({"action": "send", "message": "Rome"})
+    assert "A whole answer." in await socket.until('data-status="done"')
+    assert Drawing.fragments is fragments
 
 
 async def test_late_text_does_not_replace_a_finished_reply(socket, access):
