@@ -3,7 +3,7 @@ PYTHON ?= python3
 WORKERS ?= 4
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test test-all lint
 
 run: install
 	$(BIN)/voyager serve $(if $(PORT),--port $(PORT))
@@ -14,6 +14,9 @@ install: .venv/.installed
 
 test: install
 	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-all:
+	VOYAGER_TEST_THOROUGH=1 $(MAKE) test
 
 lint: install
 	$(BIN)/ruff check .

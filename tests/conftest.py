@@ -11,8 +11,8 @@ from voyager import collector
 
 PASSWORD = "lighthouse-at-dusk"
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-# Only a thorough run, as in CI, has the journeys' second sizes and colour schemes, and the sentence sets.
-THOROUGH = bool(os.environ.get("VOYAGER_TEST_THOROUGH"))
+THOROUGH = bool(os.environ.get("VOYAGER_TEST_THOROUGH"))  # as `make test-all` sets it
+only_if_thorough = pytest.mark.skipif(not THOROUGH, reason="`make test-all` runs this.")
 
 
 @pytest.hookimpl(trylast=True)

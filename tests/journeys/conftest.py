@@ -16,11 +16,9 @@ from tests.servers import serving
 
 WIDE = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
-
-
-def each_size(*, usually):
-    sizes = [WIDE, PHONE] if THOROUGH else [usually]
-    return pytest.mark.parametrize("size", sizes, ids=lambda size: "wide" if size is WIDE else "phone")
+each_size = pytest.mark.parametrize(
+    "size", [WIDE, PHONE] if THOROUGH else [WIDE], ids=lambda size: "wide" if size is WIDE else "phone"
+)
 
 
 def sign_up(page):

@@ -4,12 +4,15 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, each_size, sign_up
 from tests.journeys.steps import dollars, plan, tab
 
+pytestmark = only_if_thorough
 
-@each_size(usually=PHONE)
+
+@each_size
 def test_sort_select_search_elsewhere_try_other_dates_and_read_the_budget(open_page, server, size):
     page = open_page(server, viewport=size)
     sign_up(page)

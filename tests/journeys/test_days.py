@@ -8,9 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, WIDE, each_size, sign_up
 from tests.journeys.steps import plan, tab
+
+pytestmark = only_if_thorough
 
 PIXEL = b64decode("R0lGODlhAQABAIAAAO7s4gAAACwAAAAAAQABAAACAkQBADs=")
 
@@ -71,7 +74,7 @@ def choose(row, option):
     row.get_by_role("button", name=option).press("Enter")
 
 
-@each_size(usually=WIDE)
+@each_size
 def test_reading_and_rearranging_the_days(open_page, server, size):
     page = open_page(server, viewport=size, has_touch=size is PHONE, reduced_motion="reduce")
     sign_up(page)

@@ -1,6 +1,9 @@
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.steps import FINISHED, begin, say
+
+pytestmark = only_if_thorough
 
 
 def test_from_somewhere_warm_to_a_trip(page):

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, each_size, sign_up
 from tests.journeys.steps import plan, tab
@@ -11,7 +12,7 @@ from tests.journeys.steps import plan, tab
 SIGNED_OUT = ("/accounts/signup/", "/accounts/login/", "/accounts/password/reset/")
 SIGNED_IN = ("/", "/accounts/", "/accounts/password/change/", "/trips/new/", "/trips/import/")
 
-pytestmark = each_size(usually=PHONE)
+pytestmark = [only_if_thorough, each_size]
 
 
 def visit(page, *addresses, status=200):

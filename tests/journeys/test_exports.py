@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.journeys.audit import audit
-from tests.journeys.conftest import WIDE, each_size
+from tests.journeys.conftest import each_size
 from tests.journeys.steps import plan
 
 
@@ -13,7 +13,7 @@ def server(start_server):
     return start_server(REDIS_URL="")  # with no worker, the server sends the email itself
 
 
-@each_size(usually=WIDE)
+@each_size
 def test_taking_a_trip_away(page, server, open_page, size):
     page.set_viewport_size(size)
     plan(page, "2 nights in Kraków for two from London in May")

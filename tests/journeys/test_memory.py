@@ -1,6 +1,9 @@
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.steps import fits, plan, say
+
+pytestmark = only_if_thorough
 
 
 def test_a_fact_is_remembered_replaced_brought_back_and_deleted(page):

@@ -4,11 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.agent.test_confirmations import FLIGHT, STAY, TEXT, answer
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, each_size
 from tests.journeys.steps import plan, tab
 from tests.page_kit import START
 from tests.standins.claude import ClaudeStandIn, Reply, call
+
+pytestmark = only_if_thorough
 
 BRIEF = {"origin": "London", "destinations": [{"place": "Barcelona"}], "start": str(START), "nights": 2}
 
@@ -24,7 +27,7 @@ def server(start_server, claude):
     return start_server(**claude.environment)
 
 
-@each_size(usually=PHONE)
+@each_size
 def test_a_sample_trip_becomes_the_one_that_was_booked(page, claude, size):
     page.set_viewport_size(size)
     claude.script(Reply(call("draft_trip", brief=BRIEF)), Reply("Done."), Reply(answer([FLIGHT], [STAY])))

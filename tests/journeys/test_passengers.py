@@ -1,7 +1,10 @@
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.steps import fits, plan
+
+pytestmark = only_if_thorough
 
 TYPED = {
     "Given name": "Zoë",

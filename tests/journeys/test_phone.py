@@ -10,17 +10,19 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, each_size, sign_up
 from tests.journeys.steps import say
 from tests.servers import CHECKOUT, VOYAGER, Server, installation, running, wait_for
+
+pytestmark = only_if_thorough
 
 COPIES = """async () => {
   const names = (await caches.keys()).filter((name) => name.startsWith("voyager-trips-"));
   const copies = await Promise.all(names.map(async (name) => (await caches.open(name)).matchAll()));
   return copies.flat().map((copy) => JSON.parse(copy.headers.get("Voyager-Trip")).title);
 }"""
-sizes = each_size(usually=PHONE)
 
 
 class Restartable:
@@ -84,7 +86,7 @@ def wait_for_copies(page, *titles):
     assert page.evaluate(COPIES) == list(titles)
 
 
-@sizes
+@each_size
 def test_a_trip_under_way_is_read_with_the_server_stopped(host, open_page, console_errors, size):
     page = open_page(host.server, viewport=size)
     sign_up(page)

@@ -2,8 +2,11 @@
 
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.conftest import PHONE
 from tests.journeys.steps import fits, plan, say, tab
+
+pytestmark = only_if_thorough
 
 
 def test_steps_nest_in_the_trail_and_findings_become_notes(page):

@@ -2,9 +2,12 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, sign_up
 from tests.journeys.steps import fits, plan
+
+pytestmark = only_if_thorough
 
 
 def test_a_traveller_asks_for_a_person_and_hears_back_live(page, open_page, server):

@@ -4,11 +4,13 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.conftest import PASSWORD
+from tests.conftest import PASSWORD, only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE
 from tests.journeys.steps import FINISHED, box, plan, tab
 from tests.journeys.test_days import Pointer, choose
+
+pytestmark = only_if_thorough
 
 DRAFT = "I paid €84 for dinner"
 COMMENT = "Can we go <b>early</b>, before the queues?"

@@ -5,11 +5,11 @@ from collections import defaultdict
 import pytest
 
 from benchmarks import sentences
-from tests.conftest import THOROUGH
+from tests.conftest import only_if_thorough
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.skipif(not THOROUGH, reason="This needs VOYAGER_TEST_THOROUGH.")
+@only_if_thorough
 def test_the_thresholds_hold(shared_data):
     requests = sentences.cases_in(shared_data / "requests" / "sgd.jsonl")[::15]
     lines = sentences.cases_in(shared_data / "requests" / "clinc150.jsonl")
