@@ -32,6 +32,8 @@ class TotalledAdmin(LogAdmin):
                 response.template_name = "admin/agent/totals.html"
             elif covers_whole_log(request):
                 return response
+            has_choices = getattr(self.opts.get_field(self.totals_by), "choices", None)
+            context["totals_filter"] = self.totals_by + ("__exact" if has_choices else "")  # as the sidebar's
             context["totals_head"] = [self.totals_by, *self.totals]
             context["totals"] = self._totals(found.queryset if found.result_count else found.queryset.none())
         return response

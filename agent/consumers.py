@@ -1,7 +1,7 @@
 """The trip page's WebSocket: messages in, rendered fragments out.
 
-Handlers only note what has changed. One task draws it, so a burst of events costs one drawing, and Stop is
-heard at once.
+Handlers note what has changed, and one task draws it, so a burst of events costs one drawing and Stop is
+heard at once. Only a new turn is drawn by the handler that starts it, since its sender is waiting.
 """
 
 import asyncio
@@ -124,7 +124,7 @@ class TripConsumer(AsyncWebsocketConsumer):
     async def _obey(self, text: str, to_draw: list[Event] | None) -> None:
         def act_and_draw() -> tuple[Turn | None, list[str]]:
             turn = self._act(text)
-            return turn, self._draw_at_once(to_draw) if turn and to_draw else []
+            return turn, self._draw_at_once(turn, to_draw) if turn and to_draw else []
 
         try:
             turn, fragments = await for_page(act_and_draw, awaited=True)
@@ -170,14 +170,17 @@ class TripConsumer(AsyncWebsocketConsumer):
         turns.stop(access)
         return None
 
-    def _draw_at_once(self, own_events: list[Event]) -> list[str]:
+    def _draw_at_once(self, turn: Turn, own_events: list[Event]) -> list[str]:
         """On the thread that started a turn: a busy event loop is slow to hand it on to another."""
         for event in own_events:
             self._note(event)
+        if turn.attempt > 1 or self._backlog.trip or self._backlog.everything:
+            self._awaited = True
+            return []  # Cards and the header may wait for a source, and the turn has no heartbeat yet.
         try:
             return self._draw(self._take_backlog())
-        except Exception:
-            # The turn must still be launched. If the fault lasts, the painter meets it and reports it.
+        except Exception as error:
+            log_fault(logger, "Drawing a new turn", error)  # which must still be launched
             self._backlog, self._drawing = Backlog(everything=True), Drawing()
             return []
 
@@ -231,6 +234,7 @@ class TripConsumer(AsyncWebsocketConsumer):
             async with asyncio.timeout(patience):
                 await self._wake.wait()
         if not self._wake.is_set():
-            self._backlog.overdue, self._backlog.everything = True, lease is None
+            self._backlog.overdue = True
+            self._backlog.everything |= lease is None
             await self.channel_layer.group_add(self._group, self.channel_name)
         self._wake.clear()

@@ -23,7 +23,7 @@ T = TypeVar("T")
 PLACES = 2
 PLACE_SECONDS = 0.1  # work that takes longer is waiting or solving, and goes on without holding up the queue
 GIVE_WAY_SECONDS = 0.25  # at most, so that a flood of frames can't stop every turn
-FOLLOW_UP_SECONDS = 0.02  # between a Send and the drawing that shows it
+FOLLOW_UP_SECONDS = 0.02  # after awaited work, for its answer to go out or its drawing to begin
 
 # Apart, so that slow searches can't hold up a heartbeat until its lease lapses.
 _URGENT = ThreadPoolExecutor(8, "voyager-urgent")

@@ -41,6 +41,11 @@ def test_tool_totals_follow_the_filters(staff, turn):
     assert staff.get(page, {"status__exact": "failed"}).context["totals"][-1] == ("All", [1, 1, 0, 30, 30])
 
 
+def test_a_row_of_totals_links_to_the_sidebars_filter(staff, turn):
+    page = staff.get(reverse("admin:agent_turn_changelist"))
+    assert f'href="?&amp;engine__exact={turn.engine}"' in page.text
+
+
 def test_model_totals_count_unpriced_calls(staff, turn):
     page = staff.get(reverse("admin:agent_modelcall_changelist"))
     assert page.context["totals"][-1] == ("All", [3, 3000, 0, 0, 15, Decimal("0.0325"), 1])

@@ -46,6 +46,7 @@ class Mentions:
     anchors: list[tuple[Mention, list[str]]] = field(
         default_factory=list
     )  # each with its stop's `present_on`
+    asks_for_days: bool = False
 
 
 def scan(message: Message, setting: Setting, reading: Reading) -> Mentions:
@@ -53,8 +54,8 @@ def scan(message: Message, setting: Setting, reading: Reading) -> Mentions:
     periods.read_part_of_month(message, setting, reading)
     mentioned = days.scan(message, setting, reading)
     _admit_ignoring_the_hour(message, mentioned, reading)
-    school_holidays.read(message, setting, reading, has_days=bool(mentioned))
-    return Mentions(mentioned, _lengths(message, setting, reading))
+    asks = school_holidays.read(message, setting, reading, has_days=bool(mentioned))
+    return Mentions(mentioned, _lengths(message, setting, reading), asks_for_days=asks)
 
 
 def take_period(message: Message, mentions: Mentions, setting: Setting, reading: Reading) -> Reading:
@@ -78,7 +79,7 @@ def settle(message: Message, mentions: Mentions, period: Reading, setting: Setti
     except days.NoSuchDayError as error:
         reading.question = f"{error} Which dates do you mean?"
         reading.assumptions.pop("dates", None)
-    awaits_days = reading.question and setting.plan.items
+    awaits_days = mentions.asks_for_days and setting.plan.items
     if not (mentions.days or awaits_days or reading.brief.keys() & {"start", "end"}):
         reading.brief = period.brief | reading.brief
         if "dates" in period.assumptions:

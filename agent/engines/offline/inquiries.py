@@ -16,7 +16,7 @@ _ASKING = re.compile(
 _TASTES = {"interests", "pace", "comfort", "requirements", "lodging", "transport"}
 _UNANSWERED = (
     "I can't answer that one, so nothing has changed. The trip's cards have the details. "
-    "To ask for something, put it as a wish, such as “we love museums”, “a hotel with a pool” or “slower”."
+    "To ask for something, put it as a wish, such as “we love museums”, “make it cheaper” or “slower”."
 )
 
 

@@ -1,12 +1,14 @@
 """Travel and stays that the traveller already has, or has no need of."""
 
+import re
+
 from agent.engines.offline.reading import Reading, Setting
 from agent.engines.offline.text import Message
 from trips.planning.brief import Need
 
 _BOOKED = (
-    r"(?:booked|arranged|sorted(?: out)?|reserved|taken care of|covered|paid for|bought|provided|organi[sz]ed"
-    r"|lined up|all set)(?: already)?"
+    r"(?:booked|arranged|sorted(?: out)?|reserved|taken care of|covered|paid for|bought|organi[sz]ed"
+    r"|(?:(?<=is )|(?<=are )|(?<=be ))provided|lined up|all set)(?: already)?"
 )
 _TRANSPORT = (
     r"(?:flights?|(?:plane |train )tickets|tickets(?! (?:for|to) (?:the|an?) )|transport(?:ation)?|trains?)"
@@ -20,12 +22,13 @@ _STAY = (
 _HAVE = (
     r"(?:(?:already )?(?:booked|bought|arranged|sorted)|already (?:have|got)"
     r"|(?:have|got) (?=our|my|(?:the )?(?:flights|tickets))"
-    r"|(?:(?<=\bwe )|(?<=\bi )|(?<='ve ))(?:also |now )?(?:have got|have|got)(?= (?!a flight|a train))"
-    r"|(?:sorted|covered|set|fine) for"
+    r"|(?:(?<=\bwe )|(?<=\bi )|(?<='ve ))(?P<bare>(?:also |now )?(?:have got|have|got))"
+    r"(?= (?!a flight|a train))"
+    r"|(?:sorted|(?:we're|we are|i'm|i am)(?: all| already)? (?:covered|set|fine)) for"
     r"|(?:work|company|employer)(?:'s| is| will)? (?:pay(?:s|ing)? for|(?:book|provid|cover)(?:e|e?s|ing)?))"
 )
 _OWN = r"(?: ?(?:our|my|the|an?|own)\b){0,2} ?"
-_ARE = r"(?: (?:are|is|were|have|has|will|be|been|already|all|both)){0,3} "
+_ARE = r"(?: (?:are|is|were|have|has|will be|been|already|all|both)){0,3} "
 _NO_NEED = (
     r"(?:(?:don't|won't) need|no need)(?: for|(?: you)? to (?:book|find|look for|search for)(?: us| me)?)?"
 )
@@ -70,8 +73,14 @@ _NEEDS = (
 _AFTER_ALL = r"(?:need|find|book)(?: us| me)?(?: an?| some)?"
 _NOT_YET = (
     r"(?:\w{2,5}n't|not|no)(?: yet)?"
-    r"|(?:can|could|may|shall|should|will|would|do|did|have|if|once|when|until|sure|ensure|hope) (?:we|i)"
+    r"|(?:can|could|may|shall|should|will|would|do|did|have|if|once|when|until|sure|ensure|hope|long as"
+    r"|ideally|provided)(?: that)? (?:we|i)(?:'ve)?"
 )
+_DENYING = r"(?:\w{2,5}n't|not|never|no longer|no need)(?: \w{2,9}){0,3}"
+_INTENDING = r"(?:i|we)'ll(?: just)?"
+_OPENING = r"(?:^|(?<=[,;.!?] )|(?:and|but|because|since|oh|btw|fyi|actually|also|now) )(?:we|i)(?:'ve)?"
+_DESCRIBED = r"with|without|near|close|that|which"
+_ANOTHER = r"(?:need|find|want)(?: us| me)? (?:one|another|a (?:better|different|cheaper|nicer))"
 _NO_BOOKING = (  # as in "we have a hotel budget"
     r"(?:budget|preference|request|requirement|question|problem|issue|point|voucher|credit|limit)s?"
     r"|in mind|to (?:book|find)"
@@ -83,7 +92,8 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
     for field, thing in (("transport", "flights?"), ("lodging", _ANY_STAY)):
         if getattr(setting.brief, field) is not Need.SEARCH and field not in reading.brief:
             for match in message.find(rf"{_AFTER_ALL} {thing}(?: after all)?"):
-                if not message.before(match.start(), _NOT_YET):
+                themselves = message.before(match.start(), _INTENDING) and not match[0].startswith("need")
+                if not (themselves or message.before(match.start(), f"{_NOT_YET}|{_DENYING}")):
                     reading.brief[field] = Need.SEARCH.value
                     message.blank(*match.span())
 
@@ -91,7 +101,17 @@ def read(message: Message, setting: Setting, reading: Reading) -> None:
 def _read_needs(message: Message, reading: Reading) -> None:
     needs = [(match, field, need) for pattern, field, need in _NEEDS for match in message.find(pattern)]
     for match, field, need in needs:
-        if not (message.before(match.start(), _NOT_YET) or message.after(match.end(), _NO_BOOKING)):
+        if _is_so(message, match):
             reading.brief[field] = need
             message.blank(*match.span())
             message.take(_BOOKED)
+
+
+def _is_so(message: Message, match: re.Match[str]) -> bool:
+    """In doubt it isn't, since a mistake takes the stay or the flights out of the plan."""
+    if message.before(match.start(), _NOT_YET) or message.after(match.end(), _NO_BOOKING):
+        return False
+    if not match.groupdict().get("bare"):
+        return True
+    is_stated = message.before(match.start(), _OPENING)
+    return bool(is_stated) and not (message.after(match.end(), _DESCRIBED) or message.says(_ANOTHER))

@@ -7,8 +7,9 @@ import pytest
 from agent.engines.offline.reading import Setting
 from agent.engines.offline.understanding import understand
 from tests.agent.offline.kit import NEW, TODAY, facts, only, planned
-from trips.planning.briefing import first_plan
+from trips.planning.briefing import first_plan, update_brief
 from trips.planning.plan import Kind
+from trips.planning.updates import BriefUpdate
 
 LONDONER = Setting(TODAY, first_plan("London", "GBP"))
 BARCELONA = planned("Barcelona")
@@ -46,10 +47,37 @@ def test_a_stay_of_their_own(text, lodging):
         "I have a hotel in mind",
         "we need to find a place",
         "no hostel",
+        "3 stars is fine for the hotel",
+        "economy is fine for the flights",
+        "make sure we've got a hotel with a pool",
+        "make sure that we have our hotel near the beach",
+        "as long as we have a hotel near the beach",
+        "ideally we have a hotel",
+        "it matters that we have a hotel",
+        "we've got a hotel with no pool, find a better one",
+        "we have a hotel in Rome but need one in Florence",
+        "any hotel provided it has a pool",
+        "flights provided they're direct",
+        "can the flights be booked separately?",
     ],
 )
-def test_no_stay_of_their_own(text):
-    assert "lodging" not in facts(text, BARCELONA)
+def test_no_stay_or_travel_of_their_own(text):
+    assert not facts(text, BARCELONA).keys() & {"lodging", "transport"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_wanted"),
+    [
+        ("we'll need a hotel", True),
+        ("no, find us a hotel", True),
+        ("we don't really need a hotel", False),
+        ("we no longer need a hotel", False),
+        ("I'll find a hotel when we get there", False),
+    ],
+)
+def test_a_stay_is_searched_for_again_only_when_wanted(text, is_wanted):
+    with_friends = update_brief(BARCELONA.plan, BriefUpdate(lodging="not_needed"), TODAY).plan
+    assert (facts(text, Setting(TODAY, with_friends)).get("lodging") == "search") is is_wanted
 
 
 async def test_their_own_stay_is_acknowledged(chat):
@@ -71,7 +99,8 @@ def test_a_school_holiday_is_asked_about(when):
 
 
 @pytest.mark.parametrize(
-    "when", ["in the summer holidays", "in the Easter holidays", "in May, not half term"]
+    "when",
+    ["in the summer holidays", "in the Easter holidays", "in May, not half term", "in June, term time"],
 )
 def test_dates_beside_a_school_holiday_are_to_be_checked(when):
     reading = understand(f"Rome {when}", LONDONER)
@@ -121,6 +150,8 @@ def test_a_wish_may_end_in_a_question_mark(text):
         ("4 nights in Portugal, arrive in Porto, leave from Faro", NEW, ["Porto", "Faro"]),
         ("Fly into Milan and out of Naples, with Rome", LONDONER, ["Milan", "Rome", "Naples"]),
         ("Tokyo, and back from Osaka to London", LONDONER, ["Tokyo", "Osaka"]),
+        ("fly into Milan and out of Zurich", NEW, ["Milan", "Zurich"]),
+        ("Paris and Rome, returning from Rome", LONDONER, ["Paris", "Rome"]),
         ("fly home from Valencia", BARCELONA, ["Barcelona", "Valencia"]),
     ],
 )
@@ -135,6 +166,11 @@ def test_the_town_that_a_tour_ends_in_is_not_home(text, setting, to):
         ("arrive in Porto on 3 May and leave from Manchester", LONDONER, "Manchester"),
         ("arriving in Rome on 3 May, departing from Boston", NEW, "Boston"),
         ("From Leeds, fly into Porto and out of Faro", NEW, "Leeds"),
+        ("Edinburgh there and back from Leeds in May", NEW, "Leeds"),
+        ("flights to Rome, return from Manchester", LONDONER, "Manchester"),
+        ("flights to Rome, return from Manchester", NEW, "Manchester"),
+        ("arriving in Paris on 3 May, leaving from London", NEW, "London"),
+        ("land in Rome on 3 May and leave from London", NEW, "London"),
         ("leave from Valencia instead", BARCELONA, "Valencia"),
     ],
 )
