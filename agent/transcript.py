@@ -128,7 +128,8 @@ def page_of(reading: Reading, last: int | None = None) -> Page:
     """Back from the order `last`, or from the present, until there are enough turns or enough notices."""
     until = {} if last is None else {"created_at__lte": _EPOCH + min(last, _LAST_ORDER) * _TICK}
     shown = _shown_to(reading.trip.pk, reading.access.user.pk).filter(**until)
-    said = list(shown.prefetch_related(Prefetch("tool_calls", trails(), "trail"))[: TURNS_A_PAGE + 1])
+    with_trails: Any = Prefetch("tool_calls", trails(), "trail")  # which fills the cached property
+    said = list(shown.prefetch_related(with_trails)[: TURNS_A_PAGE + 1])
     posted = list(notices.shown_to(reading.access).filter(**until)[: NOTICES_A_PAGE + 1])
     spare: list[Turn | Notice] = [*said[TURNS_A_PAGE:], *posted[NOTICES_A_PAGE:]]
     earlier = max(map(Place.of, spare), default=None)

@@ -69,7 +69,8 @@ def update(build: Callable[P, Change]) -> Callable[P, int]:
 def totals(queryset: QuerySet[Any], *aggregates: Aggregate) -> Totals:
     """`aggregate`, but as a queryset of one row, which doesn't run at once."""
     named = {f"total_{position}": each for position, each in enumerate(aggregates)}
-    return queryset.order_by().values(whole=Value(0)).annotate(**named).values_list(*named)
+    row: Totals = queryset.order_by().values(whole=Value(0)).annotate(**named).values_list(*named)
+    return row
 
 
 def _once_for_each_shape(work: Callable[..., Row]) -> Callable[[Sequence[Any], dict[str, Any]], Row]:
@@ -92,8 +93,8 @@ class _Slot(Expression):
         super().__init__(fields[0]())
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 @dataclass(frozen=True)
