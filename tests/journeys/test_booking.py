@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.audit import audit
 from tests.journeys.conftest import PHONE, sign_up
 from tests.journeys.steps import plan, say, tab
@@ -68,6 +69,7 @@ def test_samples_are_booked_changed_and_cancelled_for_practice(page):
     expect(tab(page, "Stays").locator(".entry")).to_contain_text("Practice booking")
 
 
+@only_if_thorough
 def test_a_duffel_flight_is_ordered_at_the_price_that_was_approved(start_server, open_page, duffel):
     page = open_page(start_server(**duffel.environment))
     sign_up(page)

@@ -5,6 +5,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.steps import FINISHED, begin, box, say, send
 from tests.page_kit import START
 from tests.standins.claude import ClaudeStandIn, Error, Reply, call
@@ -64,6 +65,7 @@ def test_stop_keeps_what_was_said_and_retry_goes_on(page, claude):
     expect(page.locator(FINISHED).locator(".reply")).to_have_text("Rome, then.")
 
 
+@only_if_thorough
 def test_when_claude_fails_the_message_is_planned_without_it(page, claude):
     claude.script(DOWN)
     begin(page, "2 nights in Lisbon from London in May")
@@ -74,6 +76,7 @@ def test_when_claude_fails_the_message_is_planned_without_it(page, claude):
     expect(page.locator(".said")).to_have_count(1)
 
 
+@only_if_thorough
 def test_a_lost_connection_is_shown_and_caught_up_on(page, claude):
     hold, sockets, refusing = threading.Event(), [], False
 

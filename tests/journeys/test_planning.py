@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.conftest import only_if_thorough
 from tests.journeys.conftest import PHONE, sign_up
 from tests.journeys.steps import FINISHED, box, dollars, fits, plan, say, send, tab
 from tests.page_kit import START
@@ -43,6 +44,7 @@ def test_from_one_sentence_to_a_trip_and_four_follow_ups(page):
     expect(tab(page, "History")).to_contain_text("Voyager, for you")
 
 
+@only_if_thorough
 def test_selecting_removing_and_undoing_show_on_every_card(page):
     plan(page, SHORT)
     in_chat = page.locator(".turn .options-stay")
@@ -63,6 +65,7 @@ def test_selecting_removing_and_undoing_show_on_every_card(page):
     expect(page.get_by_role("tabpanel").locator(".option")).to_have_count(20)
 
 
+@only_if_thorough
 def test_a_live_update_disturbs_nothing(page):
     plan(page, SHORT)
     days = tab(page, "Days")
@@ -91,6 +94,7 @@ def test_a_live_update_disturbs_nothing(page):
     assert tab(page, "Days").evaluate("panel => panel.scrollTop") > 200
 
 
+@only_if_thorough
 def test_the_form_then_a_concession_when_nothing_fits(page):
     page.get_by_role("link", name="Use a form").click()
     page.get_by_label("Leaving from").fill("Berlin")
@@ -146,6 +150,7 @@ def test_on_a_phone(open_page, server):
     expect(page.get_by_text("No trips yet")).to_be_visible()
 
 
+@only_if_thorough
 def test_earlier_messages_come_on_request(page):
     plan(page, "Hello")
     for _ in range(9):
