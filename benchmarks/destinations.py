@@ -54,7 +54,7 @@ def agreement(seeds: range) -> None:
     for seed in seeds:
         plan, wish = request(seed)
         began = time.process_time()
-        ideas = shortlist(plan, wish, NOW)
+        ideas = shortlist(plan, wish, NOW, bundled_sights_only=True)
         seconds.append(time.process_time() - began)
         for idea in ideas:
             drafted = chosen(plan, idea.place)

@@ -12,7 +12,13 @@ from providers.places import Place
 from trips.destinations import stored, wording
 from trips.destinations.estimates import Idea
 from trips.destinations.ranking import Wish
-from trips.destinations.shortlist import Refinement, lacks_sights, nights_of, shortlist
+from trips.destinations.shortlist import (
+    Refinement,
+    has_only_bundled_sights,
+    lacks_sights,
+    nights_of,
+    shortlist,
+)
 from trips.planning import briefing, summary, words
 from trips.planning.plan import Change, Plan
 from trips.planning.updates import BriefUpdate
@@ -54,7 +60,15 @@ def suggest_destinations(context: ToolContext, arguments: Suggest) -> ToolResult
         return ToolResult("", change=change, question=briefed.problem or FROM_WHERE)
 
     earlier, seen = (last.ideas, last.seen) if last and arguments.refine else ([], [])
-    ideas = shortlist(plan, wish, context.now, arguments.refine, earlier, seen)
+    ideas = shortlist(
+        plan,
+        wish,
+        context.now,
+        arguments.refine,
+        earlier,
+        seen,
+        bundled_sights_only=has_only_bundled_sights(),
+    )
     if not ideas:
         what = f"nothing {arguments.refine} that matches" if earlier else "no place that matches all that"
         return ToolResult(

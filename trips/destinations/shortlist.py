@@ -27,10 +27,10 @@ def nights_of(brief: Brief) -> int:
 
 def lacks_sights(place: Place) -> bool:
     """Whether a trip there is sure to have empty days."""
-    return _bundled_sights_only() and place not in starter_cities()
+    return has_only_bundled_sights() and place not in starter_cities()
 
 
-def _bundled_sights_only() -> bool:
+def has_only_bundled_sights() -> bool:
     return registry.LOCAL.issuperset(registry.names_for("experiences"))
 
 
@@ -41,13 +41,15 @@ def shortlist(
     refine: Refinement | None = None,
     last: Sequence[Idea] = (),
     seen: Collection[str] = (),
+    *,
+    bundled_sights_only: bool,
 ) -> list[Idea]:
     """Those that fit the budget, or else the cheapest. The brief has an origin, a start and a length."""
     brief, nights = plan.brief, nights_of(plan.brief)
     if not (isinstance(brief.origin, Place) and brief.start):
         return []
     ranked = rank(
-        wish, brief, brief.origin, brief.start.month, nights, bundled_sights_only=_bundled_sights_only()
+        wish, brief, brief.origin, brief.start.month, nights, bundled_sights_only=bundled_sights_only
     )
     if refine == "different":
         ranked = [each for each in ranked if each.profile.place.id not in seen]
